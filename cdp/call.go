@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -24,7 +25,7 @@ type Call struct {
 	id      int
 	method  string
 	done    chan struct{}
-	result  json.RawMessage
+	reply   []byte // the whole message
 	err     error
 }
 
@@ -115,17 +116,25 @@ func (c *Call) Wait(ctx context.Context, result any) error {
 		}
 		<-c.done
 	}
-	if c.err != nil || result == nil {
+	if c.err != nil {
 		return c.err
 	}
-	if err := json.Unmarshal(c.result, result); err != nil {
+	reply := struct {
+		Result any    `json:"result"`
+		Error  *Error `json:"error"`
+	}{Result: cmp.Or[any](result, &struct{}{})}
+	switch err := json.UnmarshalWithOption(c.reply, &reply, json.DecodeNoCopyString()); {
+	case err != nil:
 		return fmt.Errorf("the reply to %s is malformed: %w", c.method, err)
+	case reply.Error != nil:
+		reply.Error.Method = c.method
+		return reply.Error
 	}
 	return nil
 }
 
-func (c *Call) finish(result json.RawMessage, err error) *Call {
-	c.result, c.err = result, err
+func (c *Call) finish(reply []byte, err error) *Call {
+	c.reply, c.err = reply, err
 	close(c.done)
 	return c
 }

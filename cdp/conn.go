@@ -4,10 +4,13 @@
 package cdp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
+	"strconv"
 	"sync"
 
 	json "github.com/goccy/go-json"
@@ -42,9 +45,9 @@ type Conn struct {
 	reason    error // why the connection ended
 }
 
-// Dial connects to a target. The tap may be nil.
-func Dial(ctx context.Context, at Address, tap Tap) (*Conn, error) {
-	socket, err := openSocket(ctx, at)
+// Open speaks to a target over a link, which it takes over. The tap may be nil.
+func Open(ctx context.Context, link net.Conn, at Address, tap Tap) (*Conn, error) {
+	socket, err := upgrade(ctx, link, at)
 	if err != nil {
 		return nil, err
 	}
@@ -108,15 +111,6 @@ func (c *Conn) fail(reason error, which func(*Call) bool) {
 	}
 }
 
-type incoming struct {
-	ID        int             `json:"id"`
-	Method    string          `json:"method"`
-	SessionID string          `json:"sessionId"`
-	Params    json.RawMessage `json:"params"`
-	Result    json.RawMessage `json:"result"`
-	Error     *Error          `json:"error"`
-}
-
 func (c *Conn) read() {
 	for {
 		_, data, err := c.socket.ReadMessage()
@@ -130,29 +124,41 @@ func (c *Conn) read() {
 		if c.tap != nil {
 			c.tap(false, data)
 		}
-		var message incoming
-		if err := json.Unmarshal(data, &message); err != nil {
+		if err := c.route(data); err != nil {
 			c.end(fmt.Errorf("the app sent a message that is not CDP: %w", err))
 			return
-		}
-		if message.Method == "" {
-			c.answer(message)
-		} else {
-			c.announce(Event{Method: message.Method, Session: c.Session(message.SessionID), Params: message.Params})
 		}
 	}
 }
 
-func (c *Conn) answer(message incoming) {
-	call := c.take(message.ID)
-	switch {
-	case call == nil: // its caller gave up
-	case message.Error != nil:
-		message.Error.Method = call.method
-		call.finish(nil, message.Error)
-	default:
-		call.finish(message.Result, nil)
+// route hands a message to the call that it answers, or to the listeners.
+func (c *Conn) route(data []byte) error {
+	var message struct {
+		ID        int             `json:"id"`
+		Method    string          `json:"method"`
+		SessionID string          `json:"sessionId"`
+		Params    json.RawMessage `json:"params"`
 	}
+	// A reply can have many megabytes, and only its caller should have to go through them.
+	if message.ID = leadingID(data); message.ID == 0 {
+		if err := json.Unmarshal(data, &message); err != nil {
+			return err
+		}
+	}
+	if message.Method != "" {
+		c.announce(Event{Method: message.Method, Session: c.Session(message.SessionID), Params: message.Params})
+	} else if call := c.take(message.ID); call != nil { // or else its caller gave up
+		call.finish(data, nil)
+	}
+	return nil
+}
+
+// leadingID is the id with which a message starts, or 0.
+func leadingID(data []byte) int {
+	rest, _ := bytes.CutPrefix(data, []byte(`{"id":`))
+	digits, _, _ := bytes.Cut(rest, []byte(","))
+	id, _ := strconv.Atoi(string(digits))
+	return id
 }
 
 func (c *Conn) take(id int) *Call {

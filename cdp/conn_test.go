@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,14 @@ import (
 
 	"github.com/gorilla/websocket"
 )
+
+func open(ctx context.Context, at net.Addr) (*Conn, error) {
+	link, err := new(net.Dialer).DialContext(ctx, at.Network(), at.String())
+	if err != nil {
+		return nil, err
+	}
+	return Open(ctx, link, Address{URL: url.URL{Scheme: "ws", Host: at.String()}}, nil)
+}
 
 // connect dials a server that runs a script. Only faults of the transport are tested so.
 func connect(t *testing.T, script func(*websocket.Conn)) *Conn {
@@ -31,7 +40,7 @@ func connect(t *testing.T, script func(*websocket.Conn)) *Conn {
 		script(socket)
 	}))
 	t.Cleanup(server.Close)
-	conn, err := Dial(t.Context(), Address{URL: "ws" + strings.TrimPrefix(server.URL, "http")}, nil)
+	conn, err := open(t.Context(), server.Listener.Addr())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +153,7 @@ func TestAStalledHandshakeEndsWithTheContext(t *testing.T) {
 	defer func() { _ = listener.Close() }()
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(20*time.Millisecond, cancel)
-	if _, err := Dial(ctx, Address{URL: "ws://" + listener.Addr().String()}, nil); !errors.Is(err, context.Canceled) {
+	if _, err := open(ctx, listener.Addr()); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

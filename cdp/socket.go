@@ -2,13 +2,13 @@ package cdp
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/http"
-	"time"
+	"net/url"
 
 	"github.com/gorilla/websocket"
 )
@@ -18,45 +18,29 @@ const MaxMessage = 256 << 20
 
 // Address says where a target's WebSocket is.
 type Address struct {
-	URL  string
+	URL  url.URL
 	Host string // the Host header, where it has to differ from the URL's
-	// Dial opens the TCP connection. Nil means a plain net.Dialer. No proxy is ever used.
-	Dial DialFunc
 }
 
-// DialFunc opens a TCP connection.
-type DialFunc func(ctx context.Context, network, address string) (net.Conn, error)
-
-// ErrRejected is returned by Dial when the port answers but not with a WebSocket.
+// ErrRejected is returned by Open when the port answers but not with a WebSocket.
 var ErrRejected = errors.New("the WebSocket was refused")
 
-func openSocket(ctx context.Context, at Address) (*websocket.Conn, error) {
-	dial := at.Dial
-	if dial == nil {
-		dial = new(net.Dialer).DialContext
-	}
+// upgrade makes a WebSocket of a connection, or closes it.
+func upgrade(ctx context.Context, link net.Conn, at Address) (*websocket.Conn, error) {
 	// Gorilla does not watch the context during the handshake.
-	unwatch := func() bool { return true }
-	dialer := websocket.Dialer{
-		ReadBufferSize: 64 << 10,
-		NetDialContext: func(dialCtx context.Context, network, address string) (net.Conn, error) {
-			conn, err := insist(dialCtx, dial, network, address)
-			if err == nil {
-				unwatch = context.AfterFunc(ctx, func() { _ = conn.Close() })
-			}
-			return conn, err
-		},
-	}
+	unwatch := context.AfterFunc(ctx, func() { _ = link.Close() })
+	given := func(context.Context, string, string) (net.Conn, error) { return link, nil }
+	dialer := websocket.Dialer{ReadBufferSize: 32 << 10, NetDialContext: given, NetDialTLSContext: given}
 	header := http.Header{}
 	if at.Host != "" {
 		header.Set("Host", at.Host)
 	}
-	socket, response, err := dialer.DialContext(ctx, at.URL, header)
+	socket, response, err := dialer.DialContext(context.WithoutCancel(ctx), at.URL.String(), header)
 	if response != nil {
 		_ = response.Body.Close()
 	}
 	switch {
-	case !unwatch() || err != nil && ctx.Err() != nil:
+	case !unwatch():
 		return nil, context.Cause(ctx)
 	case errors.Is(err, websocket.ErrBadHandshake):
 		return nil, fmt.Errorf("%w (%s)", ErrRejected, response.Status)
@@ -65,24 +49,6 @@ func openSocket(ctx context.Context, at Address) (*websocket.Conn, error) {
 	}
 	socket.SetReadLimit(MaxMessage)
 	return socket, nil
-}
-
-// insist dials again soon if a local port does not answer. QtWebEngine listens
-// with a backlog of one, and the system would wait a second before its next try.
-func insist(ctx context.Context, dial DialFunc, network, address string) (net.Conn, error) {
-	host, _, _ := net.SplitHostPort(address)
-	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return dial(ctx, network, address)
-	}
-	for limit := 20 * time.Millisecond; ; limit *= 2 {
-		began := time.Now()
-		try, cancel := context.WithTimeout(ctx, limit)
-		conn, err := dial(try, network, address)
-		cancel()
-		if err == nil || ctx.Err() != nil || time.Since(began) < limit {
-			return conn, err
-		}
-	}
 }
 
 // frame wraps a message in one masked text frame (RFC 6455, section 5.2).
@@ -99,9 +65,8 @@ func frame(payload []byte) []byte {
 	default:
 		out = binary.BigEndian.AppendUint64(append(out, masked|127), uint64(size))
 	}
-	var key [4]byte
-	_, _ = rand.Read(key[:]) // never fails
-	out = append(out, key[:]...)
+	out = binary.BigEndian.AppendUint32(out, rand.Uint32())
+	key := [4]byte(out[len(out)-4:])
 	for i, b := range payload {
 		out = append(out, b^key[i&3])
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	json "github.com/goccy/go-json"
 
@@ -31,8 +32,9 @@ var errMissing = errors.New("not in the store")
 
 type file struct {
 	header
-	body  *io.SectionReader
-	close func()
+	body    *io.SectionReader
+	close   func()
+	written time.Time
 }
 
 // openFile fills in the header whenever it is readable, even with errMissing.
@@ -60,7 +62,7 @@ func openFile(path string) (file, error) {
 		f.close()
 		return f, err
 	}
-	f.body = io.NewSectionReader(handle, int64(len(line)), f.Size)
+	f.body, f.written = io.NewSectionReader(handle, int64(len(line)), f.Size), info.ModTime()
 	return f, nil
 }
 

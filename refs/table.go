@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 )
 
 // Entry is a ref as it is stored.
@@ -18,6 +19,8 @@ type Entry struct {
 	// X and Y are its middle, for saying what stands there once it is gone.
 	X int `json:"x"`
 	Y int `json:"y"`
+	// Stored is when it was written, which only Lookup tells.
+	Stored time.Time `json:"-"`
 }
 
 func (e *Entry) lastSeen() int { return cmp.Or(e.Left, math.MaxInt) }

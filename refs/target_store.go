@@ -61,6 +61,7 @@ func (t *TargetStore) Lookup(ref int) (Entry, error) {
 	if !ok || entry.Ref != ref {
 		return Entry{}, fault.New(fault.Stale, "%s is stale: its element left the screen long ago", Name(ref)).WithHint(SnapshotHint)
 	}
+	entry.Stored = f.written
 	return entry, nil
 }
 

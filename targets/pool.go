@@ -3,6 +3,7 @@ package targets
 import (
 	"bytes"
 	"context"
+	"net"
 	"sync"
 	"time"
 
@@ -17,12 +18,16 @@ type Pool struct {
 	mu    sync.Mutex
 	conns map[string]map[string]*cdp.Conn // by endpoint and target id
 
+	// The link over which the last listing came, until a connection takes it.
+	spare   net.Conn
+	spareTo Endpoint
+
 	// The last listing, and what the app said about its targets just before it.
 	app     *App
 	targets json.RawMessage
 }
 
-// List is the package's List, but it saves the HTTP request when a kept
+// List reads the app's targets. It saves the HTTP request when a kept
 // connection can tell that the targets are as they were.
 func (p *Pool) List(ctx context.Context, endpoint Endpoint, profile Profile, tap cdp.Tap) (*App, error) {
 	began := time.Now()
@@ -32,11 +37,11 @@ func (p *Pool) List(ctx context.Context, endpoint Endpoint, profile Profile, tap
 		app.ListedAt = began
 		return &app, nil
 	}
-	app, err := List(ctx, endpoint, profile, tap)
+	app, err := p.list(ctx, endpoint, profile, tap)
 	if err != nil {
 		return nil, err
 	}
-	app.pool, p.app, p.targets = p, app, now
+	p.app, p.targets = app, now
 	return app, nil
 }
 
@@ -85,8 +90,25 @@ func (p *Pool) keep(endpoint Endpoint, id string, conn *cdp.Conn) *cdp.Conn {
 	return conn
 }
 
+func (p *Pool) leaveSpare(to Endpoint, link net.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	closeLink(p.spare)
+	p.spare, p.spareTo = link, to
+}
+
+func (p *Pool) takeSpare(to Endpoint) (link net.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.spareTo == to {
+		link, p.spare = p.spare, nil
+	}
+	return link
+}
+
 // Close ends all connections.
 func (p *Pool) Close() {
+	p.leaveSpare(Endpoint{}, nil)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, conns := range p.conns {
@@ -97,18 +119,14 @@ func (p *Pool) Close() {
 	p.conns = nil
 }
 
-// Conn returns a connection to a target. release ends it, unless the app came from a pool.
-func (a *App) Conn(ctx context.Context, t Target) (conn *cdp.Conn, release func(), err error) {
-	if a.pool != nil {
-		if conn = a.pool.kept(a.Endpoint, t.ID); conn != nil {
-			return conn, func() {}, nil
-		}
+// Conn returns the pool's connection to a target, which stays open until the pool is closed.
+func (a *App) Conn(ctx context.Context, t Target) (*cdp.Conn, error) {
+	if conn := a.pool.kept(a.Endpoint, t.ID); conn != nil {
+		return conn, nil
 	}
-	if conn, err = a.Dial(ctx, t); err != nil {
-		return nil, nil, err
+	conn, err := a.Dial(ctx, t)
+	if err != nil {
+		return nil, err
 	}
-	if a.pool == nil {
-		return conn, conn.Close, nil
-	}
-	return a.pool.keep(a.Endpoint, t.ID, conn), func() {}, nil
+	return a.pool.keep(a.Endpoint, t.ID, conn), nil
 }

@@ -121,11 +121,10 @@ func (a *App) View(ctx context.Context, t Target) View {
 }
 
 func (a *App) evaluate(ctx context.Context, t Target, source string, value any) error {
-	conn, release, err := a.Conn(ctx, t)
+	conn, err := a.Conn(ctx, t)
 	if err != nil {
 		return err
 	}
-	defer release()
 	var reply cdp.Evaluation
 	params := cdp.Params{"expression": source, "returnByValue": true, "awaitPromise": true, "silent": true}
 	if err := conn.Session("").Call(ctx, "Runtime.evaluate", params, &reply); err != nil {

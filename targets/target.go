@@ -46,10 +46,10 @@ type App struct {
 	pool     *Pool
 }
 
-// List reads the app's targets. Workers, frames and the browser's own
+// list reads the app's targets. Workers, frames and the browser's own
 // furniture are not targets.
-func List(ctx context.Context, endpoint Endpoint, profile Profile, tap cdp.Tap) (*App, error) {
-	app := &App{Endpoint: endpoint, Profile: profile, ListedAt: time.Now(), Tap: tap}
+func (p *Pool) list(ctx context.Context, endpoint Endpoint, profile Profile, tap cdp.Tap) (*App, error) {
+	app := &App{Endpoint: endpoint, Profile: profile, ListedAt: time.Now(), Tap: tap, pool: p}
 	var listed []struct {
 		ID     string `json:"id"`
 		Type   string `json:"type"`
@@ -57,9 +57,11 @@ func List(ctx context.Context, endpoint Endpoint, profile Profile, tap cdp.Tap) 
 		URL    string `json:"url"`
 		Socket string `json:"webSocketDebuggerUrl"`
 	}
-	if err := endpoint.get(ctx, "/json/list", &listed); err != nil {
+	link, err := endpoint.get(ctx, "/json/list", &listed)
+	if err != nil {
 		return nil, err
 	}
+	p.leaveSpare(endpoint, link)
 	for _, entry := range listed {
 		if entry.ID == "" || !isView(entry.Type, entry.URL) {
 			continue
@@ -101,9 +103,9 @@ func inListOrder(a, b Target) int {
 		cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 }
 
-// Dial connects to one of the app's targets.
+// Dial makes a connection of the caller's own to one of the app's targets.
 func (a *App) Dial(ctx context.Context, t Target) (*cdp.Conn, error) {
-	conn, err := cdp.Dial(ctx, a.Endpoint.socket(t.socket, "/devtools/page/"+t.ID), a.Tap)
+	conn, err := a.Endpoint.open(ctx, a.pool.takeSpare(a.Endpoint), a.Endpoint.socket(t.socket, "/devtools/page/"+t.ID), a.Tap)
 	switch {
 	case errors.Is(err, cdp.ErrRejected):
 		return nil, fault.New(fault.TargetGone, "cannot attach to %s: %w", t.Name, err).WithHint(listHint)

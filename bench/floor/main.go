@@ -30,7 +30,7 @@ func run(port string, calls []string) error {
 	if err != nil {
 		return err
 	}
-	app, err := targets.List(ctx, endpoint, targets.Profile{}, nil)
+	app, err := new(targets.Pool).List(ctx, endpoint, targets.Profile{}, nil)
 	if err != nil {
 		return err
 	}

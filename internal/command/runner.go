@@ -156,7 +156,7 @@ func (c *Call) open(ctx context.Context, app *targets.App, target targets.Target
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.connectLimit())
 	defer cancel()
-	conn, _, err := app.Conn(ctx, target) // the pool ends it
+	conn, err := app.Conn(ctx, target)
 	if err != nil {
 		return nil, err
 	}

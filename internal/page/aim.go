@@ -42,6 +42,7 @@ type needs struct {
 	Known   *known `json:"known"`
 	Enabled bool   `json:"enabled"`
 	Scroll  bool   `json:"scroll"`
+	Was     *Point `json:"was"`
 }
 
 // approach says what an action needs of its element.
@@ -50,6 +51,7 @@ type approach struct {
 	// narrow may refuse the element, or pick the part of it that takes the action.
 	// Returning errNothingToDo ends the approach with no input sent.
 	narrow func(*element) (*element, error)
+	asks   string // the function of the library that narrow starts with, if any
 	// watch, if set, has the mouse moved onto the element and a guard armed once it is still.
 	watch   *watch
 	unmoved bool // leave the mouse where it is, since moving it is the action
@@ -68,7 +70,10 @@ type aimed struct {
 // at some point. It sends no input but the movement of the mouse.
 func (p *Page) approach(ctx context.Context, locator refs.Locator, how approach) (aimed, error) {
 	var target aimed
-	f := finder{Page: p, locator: locator}
+	f := finder{Page: p, locator: locator, ahead: questions{"glance": {how.enabled}}}
+	if how.asks != "" {
+		f.ahead[how.asks] = nil
+	}
 	attempts := 0
 	err := p.retry(ctx, func() (err error) {
 		if err := p.lockInput(ctx); err != nil {
@@ -118,10 +123,13 @@ func (p *Page) unlockInput() {
 
 func (p *Page) aimAt(ctx context.Context, target *aimed, how approach, attempt int) error {
 	e := target.element
-	need := needs{Known: e.known, Enabled: how.enabled, Scroll: true}
+	need := needs{Known: e.known, Enabled: how.enabled, Scroll: true, Was: e.was}
 	var own spot
-	if err := p.ask(ctx, e, &own, "aim", need); err != nil {
-		return err
+	if !e.answered("glance", &own) || own.Problem != "" {
+		own = spot{}
+		if err := p.ask(ctx, e, &own, "aim", need); err != nil {
+			return err
+		}
 	}
 	if own.Problem != "" {
 		return refusal(e, place{own, e.frame})

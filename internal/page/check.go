@@ -20,7 +20,7 @@ type checkState struct {
 func (p *Page) Check(ctx context.Context, locator refs.Locator, checked bool) (Subject, bool, error) {
 	want, click := strconv.FormatBool(checked), Click{Button: "left"}
 	var before *checkState
-	target, err := p.approach(ctx, locator, approach{enabled: true, watch: click.watch(), narrow: func(e *element) (*element, error) {
+	target, err := p.approach(ctx, locator, approach{enabled: true, watch: click.watch(), asks: "checkState", narrow: func(e *element) (*element, error) {
 		switch err := p.ask(ctx, e, &before, "checkState"); {
 		case err != nil:
 			return nil, err

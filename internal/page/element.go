@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strconv"
+	"time"
+
+	json "github.com/goccy/go-json"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/capture"
@@ -51,6 +55,10 @@ type element struct {
 	object object
 	key    refs.Key // zero until identify has been called, if a selector found it
 	known  *known   // nil if a selector found it
+	was    *Point   // its middle in its document's own pixels, when a snapshot saw it some frames ago
+
+	answers    map[string]json.RawMessage // see askAhead
+	answeredAt time.Time
 }
 
 // known is Known in witness.js.
@@ -63,7 +71,30 @@ type known struct {
 
 // ask calls a function of the library whose first argument is an element.
 func (p *Page) ask(ctx context.Context, e *element, result any, name string, args ...any) error {
+	if e.answered(name, result) {
+		return nil
+	}
 	return p.call(ctx, e.frame, result, name, append([]any{e.object}, args...)...)
+}
+
+// questions are functions of the library that change nothing, each with its arguments after the element.
+type questions map[string][]any
+
+// askAhead gets in one round trip the answers that ask is about to need.
+func (p *Page) askAhead(ctx context.Context, e *element, ahead questions, name string, args ...any) error {
+	all := questions{name: args}
+	maps.Copy(all, ahead)
+	err := p.call(ctx, e.frame, &e.answers, "answer", e.object, all)
+	e.answeredAt = time.Now()
+	return err
+}
+
+// answered takes an answer from askAhead, unless it is older than a reply on its way can be.
+func (e *element) answered(name string, result any) bool {
+	const fresh = 5 * time.Millisecond
+	answer := e.answers[name]
+	delete(e.answers, name)
+	return answer != nil && time.Since(e.answeredAt) < fresh && json.Unmarshal(answer, result) == nil
 }
 
 // related returns the element that a function of the library derives from e,

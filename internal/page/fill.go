@@ -33,7 +33,7 @@ type filling struct {
 // Fill replaces what a field holds, and reads it back.
 func (p *Page) Fill(ctx context.Context, locator refs.Locator, text Text, submit bool) (Filled, error) {
 	f := &filling{Page: p, locator: locator}
-	_, err := p.approach(ctx, locator, approach{enabled: true, narrow: func(e *element) (_ *element, err error) {
+	_, err := p.approach(ctx, locator, approach{enabled: true, asks: "inspectFieldOf", narrow: func(e *element) (_ *element, err error) {
 		if err = f.inspect(ctx, e); err == nil {
 			f.text = text.in(f.field)
 			f.secret, err = p.protect(ctx, f.e, f.field, Text{Value: f.text, Secret: text.Secret})

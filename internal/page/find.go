@@ -30,7 +30,7 @@ func (p *Page) Visible(ctx context.Context, locator refs.Locator) (bool, error) 
 
 // count is exact if thorough, and otherwise right only about whether any match is visible.
 func (p *Page) count(ctx context.Context, locator refs.Locator, thorough bool) (total, visible int, err error) {
-	f := finder{Page: p, locator: locator, quiet: true, reading: true, strict: true}
+	f := finder{Page: p, locator: locator, quiet: true, reading: true, strict: true, ahead: questions{"statesOf": nil}}
 	if locator.By != refs.ByRef {
 		found, err := f.match(ctx, thorough)
 		return found.total, found.visible, err

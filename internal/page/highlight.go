@@ -10,7 +10,7 @@ import (
 
 // Highlight shows the inspector's overlay on an element for a while.
 func (p *Page) Highlight(ctx context.Context, locator refs.Locator, length time.Duration) (subject Subject, err error) {
-	err = p.inspect(ctx, locator, func(e *element) error {
+	err = p.inspect(ctx, locator, nil, func(e *element) error {
 		if _, shown, err := p.boxes(ctx, e); err != nil {
 			return err
 		} else if shown.Empty() {

@@ -18,6 +18,7 @@ type finder struct {
 	reading bool         // follow a ref's node even if it has changed
 	strict  bool         // even when reading, a node that shows something else is not the ref's
 	quiet   bool         // the reason for a refusal is of no interest
+	ahead   questions    // what will be asked about the element as soon as it is found
 	most    int          // how many of a selector's matches to hold, if not mostListed
 	near    []*refs.Node // what a snapshot line that matched nothing may have meant
 	virtual bool         // it may be in a part of a list that is not drawn
@@ -42,6 +43,9 @@ func (f *finder) one(ctx context.Context) (*element, error) {
 	case found.count > 1:
 		return nil, f.ambiguous(ctx, found)
 	case len(found.held) == 1:
+		if err := f.askAhead(ctx, found.held[0], f.ahead, "describe"); err != nil {
+			return nil, err
+		}
 		return found.held[0], f.describe(ctx, found.held[0], f.locator, "describe")
 	}
 	match := found.elements[0]
@@ -72,6 +76,9 @@ func (f *finder) witnessed(ctx context.Context, frame *capture.Frame, id refs.Id
 		return nil, err
 	}
 	e := &element{Subject: subjectOf(f.locator, id), frame: frame, object: held, key: id.Key}
+	if err := f.askAhead(ctx, e, f.ahead, "witness", id.Witness.Up); err != nil {
+		return nil, err
+	}
 	var markup *capture.Markup
 	if err := f.ask(ctx, e, &markup, "witness", id.Witness.Up); err != nil {
 		return nil, err

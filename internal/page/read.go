@@ -12,8 +12,8 @@ import (
 )
 
 // inspect waits for an element and reads from it. It changes nothing in the page.
-func (p *Page) inspect(ctx context.Context, locator refs.Locator, read func(*element) error) error {
-	f := finder{Page: p, locator: locator, reading: true}
+func (p *Page) inspect(ctx context.Context, locator refs.Locator, ahead questions, read func(*element) error) error {
+	f := finder{Page: p, locator: locator, reading: true, ahead: ahead}
 	return p.retry(ctx, func() error {
 		e, err := f.one(ctx)
 		if err != nil {
@@ -32,7 +32,7 @@ type Reading struct {
 
 // Text reads what an element shows.
 func (p *Page) Text(ctx context.Context, locator refs.Locator) (reading Reading, err error) {
-	err = p.inspect(ctx, locator, func(e *element) (err error) {
+	err = p.inspect(ctx, locator, questions{"simpleText": nil}, func(e *element) (err error) {
 		reading, err = p.textOf(ctx, e)
 		return err
 	})
@@ -67,7 +67,7 @@ func (p *Page) textOf(ctx context.Context, e *element) (Reading, error) {
 // it can get the whole only by selecting it, which is an action.
 func (p *Page) Value(ctx context.Context, locator refs.Locator, selectAll bool) (value string, err error) {
 	f := filling{Page: p}
-	err = p.inspect(ctx, locator, func(e *element) (err error) {
+	err = p.inspect(ctx, locator, questions{"inspectFieldOf": nil}, func(e *element) (err error) {
 		value, err = f.value(ctx, e, selectAll)
 		return err
 	})
@@ -141,7 +141,7 @@ func (p *Page) ariaValue(ctx context.Context, e *element) (string, error) {
 
 // HTML reads an element's markup.
 func (p *Page) HTML(ctx context.Context, locator refs.Locator, outer bool) (html string, err error) {
-	err = p.inspect(ctx, locator, func(e *element) error {
+	err = p.inspect(ctx, locator, nil, func(e *element) error {
 		secret, err := p.maskedIn(ctx, e)
 		if err != nil {
 			return err
@@ -170,7 +170,7 @@ func (p *Page) maskedIn(ctx context.Context, e *element) ([]any, error) {
 
 // Attribute reads an attribute. One that is absent is an error.
 func (p *Page) Attribute(ctx context.Context, locator refs.Locator, name string) (value string, err error) {
-	err = p.inspect(ctx, locator, func(e *element) error {
+	err = p.inspect(ctx, locator, questions{"attributeOf": {name}}, func(e *element) error {
 		var attribute struct {
 			Value    *string `json:"value"`
 			Password bool    `json:"password"`
@@ -196,7 +196,8 @@ func (p *Page) Attribute(ctx context.Context, locator refs.Locator, name string)
 // Styles reads computed styles.
 func (p *Page) Styles(ctx context.Context, locator refs.Locator, names []string) ([]string, error) {
 	var values []*string
-	if err := p.inspect(ctx, locator, func(e *element) error { return p.ask(ctx, e, &values, "stylesOf", names) }); err != nil {
+	read := func(e *element) error { return p.ask(ctx, e, &values, "stylesOf", names) }
+	if err := p.inspect(ctx, locator, questions{"stylesOf": {names}}, read); err != nil {
 		return nil, err
 	}
 	styles := make([]string, len(names))

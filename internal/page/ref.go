@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/fault"
@@ -30,6 +31,10 @@ func (f *finder) byRef(ctx context.Context) (*element, error) {
 	case err != nil:
 		return nil, err
 	case e.known.Markup.Confirms(entry.Witness) && entry.Left == 0:
+		const frames = 100 * time.Millisecond
+		if time.Since(entry.Stored) > frames {
+			e.was = &Point{float64(entry.X), float64(entry.Y)}
+		}
 		return e, nil
 	}
 

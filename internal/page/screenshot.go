@@ -158,7 +158,7 @@ func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossles
 
 // partFor is the part of the viewport that shows an element. Looking does not scroll.
 func (p *Page) partFor(ctx context.Context, locator refs.Locator, full bool) (part *refs.Box, err error) {
-	err = p.inspect(ctx, locator, func(e *element) error {
+	err = p.inspect(ctx, locator, questions{"measure": nil}, func(e *element) error {
 		whole, shown, err := p.boxes(ctx, e)
 		if err != nil {
 			return err

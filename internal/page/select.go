@@ -104,7 +104,7 @@ func (l *optionList) holds(picked []int) bool {
 func (p *Page) Select(ctx context.Context, locator refs.Locator, wanted []string) (Subject, []string, error) {
 	var list *optionList
 	var picked []int
-	target, err := p.approach(ctx, locator, approach{enabled: true, narrow: func(e *element) (_ *element, err error) {
+	target, err := p.approach(ctx, locator, approach{enabled: true, asks: "optionsOf", narrow: func(e *element) (_ *element, err error) {
 		if list, err = p.options(ctx, e); err != nil || list == nil {
 			return e, err
 		}

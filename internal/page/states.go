@@ -15,7 +15,7 @@ type measure struct {
 
 // Box reads where an element is in the page's viewport.
 func (p *Page) Box(ctx context.Context, locator refs.Locator) (box refs.Box, err error) {
-	err = p.inspect(ctx, locator, func(e *element) (err error) {
+	err = p.inspect(ctx, locator, questions{"measure": nil}, func(e *element) (err error) {
 		box, _, err = p.boxes(ctx, e)
 		return err
 	})
@@ -51,7 +51,7 @@ type States struct {
 
 // States reads the states of an element.
 func (p *Page) States(ctx context.Context, locator refs.Locator) (states States, err error) {
-	err = p.inspect(ctx, locator, func(e *element) (err error) {
+	err = p.inspect(ctx, locator, questions{"statesOf": nil}, func(e *element) (err error) {
 		states, err = p.statesOf(ctx, e)
 		return err
 	})

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
+	"io"
 	"maps"
 	"strings"
 
@@ -27,19 +27,27 @@ var (
 
 const objectGroup = "agent-attach"
 
+func writeLibrary(to io.Writer) {
+	files, _ := library.ReadDir("js") // embedded files are always there
+	buffer := make([]byte, 4096)
+	for _, entry := range files {
+		if file, _ := library.Open("js/" + entry.Name()); !entry.IsDir() {
+			_, _ = io.CopyBuffer(to, file, buffer)
+		}
+	}
+}
+
 func librarySource() string {
 	var source strings.Builder
-	names, _ := fs.Glob(library, "js/*.js") // the pattern is well formed, and embedded files are always there
-	for _, name := range names {
-		file, _ := library.ReadFile(name)
-		source.Write(file)
-	}
+	writeLibrary(&source)
 	return source.String()
 }
 
 // worldName differs between builds whose libraries differ.
 func worldName() string {
-	return fmt.Sprintf("agent-attach-%08x", crc32.ChecksumIEEE([]byte(librarySource())))
+	sum := crc32.NewIEEE()
+	writeLibrary(sum)
+	return fmt.Sprintf("agent-attach-%08x", sum.Sum32())
 }
 
 // world returns the context id of our isolated world in a frame, and makes the

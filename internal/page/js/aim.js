@@ -4,7 +4,7 @@
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{problem: string} & Partial<Point>} Problem */
 /** @typedef {Point & {box: Box, scrolled?: boolean, problem?: undefined}} Spot */
-/** @typedef {{known: Known | null, enabled: boolean, scroll: boolean}} Needs */
+/** @typedef {{known: Known | null, enabled: boolean, scroll: boolean, was: Point | null}} Needs */
 
 /** What a person would point at to operate a node. @param {Node} node @returns {Node} */
 function surfaceOf(node) {
@@ -123,6 +123,11 @@ function unfit(node, needs) {
   if (needs.enabled && isDisabled(node)) return { problem: "disabled" };
 }
 
+/** What aim says of a node that needs no scrolling, at the moment of its witness. @param {Node} node @param {boolean} enabled */
+function glance(node, enabled) {
+  return aim(node, { known: null, enabled, scroll: false, was: null });
+}
+
 /** Checks a node and finds its point, scrolling only if that helps. @param {Node} node @param {Needs} needs @returns {Spot | Problem} */
 function aim(node, needs) {
   const first = unfit(node, needs) ?? spot(node);
@@ -140,6 +145,12 @@ function aim(node, needs) {
   return first;
 }
 
+/** Whether a node's middle is where a DOM snapshot had it. @param {Node} node @param {Point | null} was */
+function hasStayed(node, was) {
+  const { x, y, width, height } = elementOf(node).getBoundingClientRect();
+  return !!was && Math.hypot((x + width / 2 + scrollX) * devicePixelRatio - was.x, (y + height / 2 + scrollY) * devicePixelRatio - was.y) < 1.5;
+}
+
 /**
  * Checks, one frame on, that a node has stayed where it was aimed at.
  * @param {Node} node @param {Needs} needs @param {Spot} at
@@ -149,7 +160,7 @@ async function steady(node, needs, at) {
   if (ancestry(node).some(at => at.matches("[role=menu]"))) await menuReady();
   // Where nothing moves, a plain control will be as it is now. A row may grow buttons under the pointer.
   const plain = elementOf(node).matches("button, a[href], input, textarea, select, [role=button], [role=checkbox]");
-  if (!isCalm() || !plain || at.scrolled) await nextFrame();
+  if (!isCalm(hasStayed(node, needs.was)) || !plain || at.scrolled) await nextFrame();
   const problem = unfit(node, needs);
   if (problem) return problem;
   const now = boxOf(surfaceOf(node));

@@ -3,11 +3,21 @@
 
 function exported() {
   return {
-    witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
-    surfaceOf, aim, ready, reveal, through, showing, arm, armAtFocus, verdictOf, disarm,
+    answer, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
+    surfaceOf, aim, glance, ready, reveal, through, showing, arm, armAtFocus, verdictOf, disarm,
     fieldOf, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
     hello, indeterminate, query, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,
     scrollerOf, describeArea, scrollState, scrollOn, watched, unwatch,
   };
+}
+
+/**
+ * Calls several of them on one node.
+ * @param {Node} node @param {Record<string, unknown[] | null>} questions
+ * @returns {object}
+ */
+function answer(node, questions) {
+  const library = /** @type {Record<string, Function>} */ (exported());
+  return Object.fromEntries(Object.entries(questions).map(([name, args]) => [name, library[name](node, ...args ?? [])]));
 }

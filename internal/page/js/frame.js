@@ -23,10 +23,14 @@ function appActivity() {
   return scheduled.byApp;
 }
 
-/** Whether nothing can be moving: no script has been at it for a few frames, and no animation runs. */
-function isCalm() {
+/**
+ * Whether an element cannot be moving: no animation runs, and no script has been at it for a few frames.
+ * @param {boolean} stayed it has not moved for longer than that, so only a script that our last input started matters
+ */
+function isCalm(stayed) {
   appActivity();
-  return performance.now() - scheduled.stirred > 50 && !document.getAnimations().some(each => each.playState === "running");
+  const since = stayed ? Math.min(scheduled.stirred, lastInput) : scheduled.stirred;
+  return performance.now() - since > 50 && !document.getAnimations().some(each => each.playState === "running");
 }
 
 /** Resolves when the page has drawn once more. A hidden or covered one never does. @returns {Promise<void>} */
