@@ -33,6 +33,7 @@ func TestMCP(t *testing.T) { runScripts(t, "testdata/mcp", mcpCommands()) }
 //	quit                  end the script's own browser
 //	tracker               serve MCP tools at $TRACKER; tracker.txt gets their calls
 //	answers FILE          as in flowCommands
+//	launch VAR PORT TITLE as in TestApps
 func mcpCommands() scriptCommands {
 	var sessions sync.Map // by script
 	sessionOf := func(ts *testscript.TestScript) *sdk.ClientSession {
@@ -47,7 +48,7 @@ func mcpCommands() scriptCommands {
 		"serve": withRig(0, func(ctx context.Context, _ *rig, ts *testscript.TestScript, args []string) {
 			server := exec.CommandContext(context.Background(), binary, append([]string{"mcp"}, args...)...)
 			server.Dir = ts.MkAbs(".")
-			for name := range strings.FieldsSeq("AGENT_ATTACH_PORT AGENT_ATTACH_STATE_DIR AGENT_ATTACH_READ_ONLY TMPDIR TOKEN") {
+			for name := range strings.FieldsSeq("AGENT_ATTACH_PORT AGENT_ATTACH_STATE_DIR AGENT_ATTACH_READ_ONLY AGENT_ATTACH_BASE_URL TMPDIR TOKEN") {
 				server.Env = append(server.Env, name+"="+ts.Getenv(name))
 			}
 			session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(ctx, &sdk.CommandTransport{Command: server}, nil)
@@ -84,6 +85,7 @@ func mcpCommands() scriptCommands {
 		"quit":    withRig(0, func(_ context.Context, r *rig, _ *testscript.TestScript, _ []string) { _ = r.browser.Close() }),
 		"tracker": serveTracker,
 		"answers": serveAnswers,
+		"launch":  withRig(3, launchApp),
 	}
 }
 
@@ -127,12 +129,12 @@ func serveTracker(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Setenv("TRACKER", site.URL)
 }
 
-// rawServer starts the server for a client that writes its own messages, and has them greet each other.
-func rawServer(t *testing.T, args ...string) (server *exec.Cmd, requests io.WriteCloser, next func() string) {
+// startRaw starts the server for a client that writes its own messages.
+func startRaw(t *testing.T) (server *exec.Cmd, requests io.WriteCloser, next func() string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
-	server = exec.CommandContext(ctx, binary, append([]string{"mcp"}, args...)...)
+	server = exec.CommandContext(ctx, binary, "mcp")
 	server.Dir, server.Env = t.TempDir(), []string{"AGENT_ATTACH_STATE_DIR=" + t.TempDir()}
 	requests, _ = server.StdinPipe()
 	answers, _ := server.StdoutPipe()
@@ -148,6 +150,13 @@ func rawServer(t *testing.T, args ...string) (server *exec.Cmd, requests io.Writ
 		}
 		return string(message)
 	}
+	return server, requests, next
+}
+
+// rawServer also has the two greet each other.
+func rawServer(t *testing.T) (server *exec.Cmd, requests io.WriteCloser, next func() string) {
+	t.Helper()
+	server, requests, next = startRaw(t)
 	fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
 	fmt.Fprintln(requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return server, requests, next
@@ -180,15 +189,57 @@ func TestMCPRunsCallsInTheOrderSent(t *testing.T) {
 		burst.WriteString(strings.Replace(waitRequest(id, 30*time.Millisecond), `"name"`, `"_meta":{"pad":"`+strings.Repeat("x", id%2*200_000)+`"},"name"`, 1))
 	}
 	go func() { _, _ = io.WriteString(requests, burst.String()) }()
-	// An answer is written after its turn has ended, so on a busy machine a few may be late by chance.
-	swaps := 0
 	for id := 1; id <= count; id++ {
-		if !regexp.MustCompile(fmt.Sprintf(`"id":%d,.*Waited`, id)).MatchString(next()) {
-			swaps++
+		if got := next(); !regexp.MustCompile(fmt.Sprintf(`"id":%d,.*Waited`, id)).MatchString(got) {
+			t.Fatalf("answer %d is %s", id, got)
 		}
 	}
-	if swaps > count/4 {
-		t.Errorf("%d of %d calls were answered out of turn", swaps, count)
+}
+
+func TestMCPAnswersNoCancelledCall(t *testing.T) {
+	_, requests, next := rawServer(t)
+	next()
+	cancel := func(id string) string {
+		return `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":` + id + "}}\n"
+	}
+	// The first is running and the second waiting. The other cancellations name no call.
+	fmt.Fprint(requests, waitRequest(1, time.Hour), waitRequest(2, time.Hour), waitRequest(3, 0), cancel(`"3"`), cancel("null"), cancel("2"), cancel("1"))
+	if got := next(); !regexp.MustCompile(`"id":3,.*Waited`).MatchString(got) {
+		t.Errorf("the first answer is %s", got)
+	}
+}
+
+func TestMCPSpeaksEachRevision(t *testing.T) {
+	const modern = `"_meta":{"io.modelcontextprotocol/protocolVersion":"%s","io.modelcontextprotocol/clientCapabilities":{}}`
+	const wait = `"name":"read","arguments":{"command":"wait","args":[1]}`
+	type exchange struct{ method, params, want string }
+	talks := map[string][]exchange{"2026-07-28": {
+		{"server/discover", fmt.Sprintf(modern, "2026-07-28"), `"supportedVersions":\["2026-07-28",.*"instructions"`},
+		{"tools/list", fmt.Sprintf(modern, "2026-07-28"), `"ttlMs":.*"tools":\[\{`},
+		{"tools/call", fmt.Sprintf(modern, "2026-07-28") + "," + wait, `Waited.*"resultType":"complete"`},
+		{"tools/call", fmt.Sprintf(modern, "2099-01-01") + "," + wait, `"code":-32022`},
+	}}
+	for asked, agreed := range map[string]string{
+		"2024-11-05": "2024-11-05", "2025-03-26": "2025-03-26", "2025-06-18": "2025-06-18", "2025-11-25": "2025-11-25", "2001-01-01": "2025-11-25",
+	} {
+		talks[asked] = []exchange{
+			{"initialize", `"protocolVersion":"` + asked + `","capabilities":{},"clientInfo":{"name":"test","version":"1"}`, `"protocolVersion":"` + agreed},
+			{"ping", "", `"result":\{\}`},
+			{"no/such", "", `"code":-32601`},
+			{"tools/call", `"name":"none"`, `"code":-32602`},
+			{"tools/call", `"name":5`, `"error"`},
+			{"tools/call", `"name":"read"`, `command is missing.*"isError":true`},
+			{"tools/call", wait, "Waited"},
+		}
+	}
+	for revision, talk := range talks {
+		_, requests, next := startRaw(t)
+		for i, e := range talk {
+			fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":"r%d","method":%q,"params":{%s}}`+"\r\n", i, e.method, e.params)
+			if got := next(); !regexp.MustCompile(fmt.Sprintf(`"id":"r%d".*%s`, i, e.want)).MatchString(got) {
+				t.Errorf("%s: %s {%s} gave %.600s, want %s", revision, e.method, e.params, got, e.want)
+			}
+		}
 	}
 }
 

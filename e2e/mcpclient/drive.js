@@ -54,5 +54,5 @@ assert.deepEqual((await onlooker.listTools()).tools.map((tool) => tool.name), re
 await assert.rejects(onlooker.callTool({ name: "eval", arguments: { script: "1" } }), /unknown tool/);
 await onlooker.close();
 
-// The protocol lets a server answer a call that was cancelled, and has the client ignore that.
-assert.deepEqual(problems.filter((message) => !message.includes("unknown message ID")), []);
+// An answer to the call that was cancelled would be among these.
+assert.deepEqual(problems, []);

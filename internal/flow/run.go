@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -72,25 +71,13 @@ func (r *run) execute(ctx context.Context, steps []*step, args arguments) error 
 
 // lend passes the call's options on to its steps, until restore is called.
 func (r *run) lend() (restore func()) {
-	defaults, listen := r.Defaults, r.Listen
-	lent := command.Values{}
-	maps.Copy(lent, defaults)
-	names := append(modelOptions(), "dialog", "dialog-text", "screenshot-on-failure")
-	for _, global := range command.GlobalOptions() {
-		names = append(names, global.Name)
+	unlend, listen := r.Lend(append(modelOptions(), "dialog", "dialog-text", "screenshot-on-failure")...), r.Listen
+	delete(r.Defaults, "diff") // which a batch may have lent to the workflow as a whole
+	r.Listen = true
+	return func() {
+		unlend()
+		r.Listen = listen
 	}
-	for _, name := range names {
-		own := slices.ContainsFunc(r.Command.Args, func(arg command.Param) bool { return arg.Name == name })
-		if !own && r.Given(name) {
-			lent[name] = r.Step.Values[name]
-		}
-	}
-	delete(lent, "diff") // which a batch may have lent to the workflow as a whole
-	if r.Given("port") {
-		delete(lent, "cdp")
-	}
-	r.Defaults, r.Listen = lent, true
-	return func() { r.Defaults, r.Listen = defaults, listen }
 }
 
 // step runs one instruction. found is false if an "if found" step in it found nothing.

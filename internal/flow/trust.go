@@ -21,10 +21,10 @@ func trustCommand(profile *Profile) *command.Command {
 		Examples: []string{"trust", "trust --revoke"},
 		Args:     []command.Param{{Name: "path", Value: "FILE", Optional: true, Help: "another profile than the one found here"}},
 		Options:  []command.Param{{Name: "revoke", Type: command.Switch, Help: "stop trusting it"}},
-		Run: func(ctx context.Context, c *command.Call) (result command.Result, err error) {
+		Run: func(_ context.Context, c *command.Call) (result command.Result, err error) {
 			chosen := profile
-			if ctx.Value(nestingKey{}) != nil {
-				return nil, fault.New(fault.Usage, "a workflow cannot give trust").WithHint("agent-attach trust")
+			if !c.Typed() { // a file of steps may have come with the profile
+				return nil, fault.New(fault.Usage, "a workflow or a batch cannot give trust").WithHint("agent-attach trust")
 			} else if c.Given("path") {
 				if chosen, err = LoadProfile(c.String("path"), c.Getenv); err != nil {
 					return nil, err

@@ -46,8 +46,7 @@ func answer(step command.Step, outcome *command.Outcome, budget int) *sdk.CallTo
 		_ = os.Remove(shot.Path)
 		data = fmt.Sprintf("%d x %d pixels", shot.Width, shot.Height) + strings.TrimPrefix(data, render.Plain(shot.Path))
 	}
-	// A snapshot keeps to the budget by itself, and knows better what to leave out.
-	if budget > 0 && len(data) > budget && step.Command != "snapshot" {
+	if budget > 0 && len(data) > budget {
 		data = shorten(data, outcome, budget)
 	}
 	if strings.TrimSpace(data) == "" && outcome.Err == nil {

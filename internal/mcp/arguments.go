@@ -59,10 +59,14 @@ func (s *server) step(t tool, raw json.RawMessage) (command.Step, error) {
 		return command.Step{}, err
 	}
 	c, values := t.commands[0], command.Values{}
+	var app string
 	if t.isGeneral() {
 		if c, err = s.commandOf(t, given); err == nil {
 			err = takeArgs(c, given, values)
 		}
+	}
+	if err == nil {
+		app, err = s.takeApp(t, c, given)
 	}
 	if err == nil {
 		err = takeOptions(given, values)
@@ -89,7 +93,23 @@ func (s *server) step(t tool, raw json.RawMessage) (command.Step, error) {
 			return command.Step{}, err
 		}
 	}
-	return command.Step{Command: c.Name, Values: values}, nil
+	if app != "" {
+		err = values.SetApp(app)
+	}
+	return command.Step{Command: c.Name, Values: values}, err
+}
+
+// takeApp reads the global app beside the options, for a command that has an option of that name among them.
+func (s *server) takeApp(t tool, c *command.Command, given fields) (string, error) {
+	if !hasOption(c, "app") || string(given["app"]) == "true" {
+		return "", nil
+	}
+	words, err := given.take("app")
+	name := strings.Join(words, " ")
+	if name != "" && !slices.ContainsFunc(s.globals, func(p command.Param) bool { return p.Name == "app" }) {
+		return "", s.permit(t, never, "the option app")
+	}
+	return name, err
 }
 
 // isUnset reports whether an option was given only for completeness, as scope "" or full false.

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -69,7 +68,7 @@ func (b *toolbox) open(ctx context.Context) (command.Table, error) {
 		return nil, fault.New(fault.Usage, "--%s and --%s go together: no tool is offered unless it is named", configOption, allowOption).
 			WithHint("as in: --mcp-config .mcp.json --allow-tool tracker/get_issue")
 	// A workflow or a batch file comes with a project, and must not be able to start a program.
-	case !slices.Contains(os.Args, "--"+configOption+"="+path) && !strings.Contains(strings.Join(os.Args, "\x00")+"\x00", "\x00--"+configOption+"\x00"+path+"\x00"):
+	case !c.Typed():
 		return nil, fault.New(fault.Usage, "--%s is only taken from the command line, never from a file", configOption).WithHint("run intent by itself")
 	}
 	servers, err := readConfig(path)

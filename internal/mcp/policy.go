@@ -19,6 +19,10 @@ const (
 
 func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
+func hasOption(c *command.Command, name string) bool {
+	return slices.ContainsFunc(c.Options, func(p command.Param) bool { return p.Name == name })
+}
+
 // commandAccess is what the plainest use of a command needs.
 func commandAccess(c *command.Command) access {
 	family, _, _ := strings.Cut(c.Name, " ")
@@ -66,7 +70,7 @@ func fullAccess(c *command.Command) access {
 func openGlobals(c *command.Call) []command.Param {
 	names := "target timeout"
 	if c.String("port")+c.String("cdp")+c.String("app") == "" && c.Profile.Endpoint == nil {
-		names += " port" // not app, which is also an option of wait; apps lists the ports
+		names += " port app"
 	}
 	return slices.DeleteFunc(command.GlobalOptions(), func(p command.Param) bool { return !among(p.Name, names) })
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,15 +29,10 @@ func newServer(c *command.Call, budget int) *server {
 	if c.ReadOnly() {
 		s.most = reading
 	}
-	defaults := command.Values{}
-	maps.Copy(defaults, c.Defaults)
-	for _, option := range command.GlobalOptions() {
-		if values := c.Step.Values[option.Name]; values != nil && option.Name != "json" {
-			defaults[option.Name] = values
-		}
-	}
+	c.Lend() // for as long as the process lives
+	delete(s.Defaults, "json")
 	// Standard input and output are the client's, and between calls the app's dialogs are the user's.
-	s.Defaults, s.Stdin, s.Stream, s.Ask, s.Listen = defaults, nil, nil, nil, false
+	s.Stdin, s.Stream, s.Ask, s.Listen = nil, nil, nil, false
 	return s
 }
 
@@ -56,9 +50,7 @@ func (s *server) serve(ctx context.Context, version string) error {
 		})
 	}
 	service.AddTool(helpDefinition(), s.callHelp)
-	calls := newQueue(&sdk.StdioTransport{})
-	service.AddReceivingMiddleware(calls.inTurn)
-	if err := service.Run(ctx, calls); err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) && !strings.HasSuffix(err.Error(), ": EOF") {
+	if err := service.Run(ctx, newQueue(&sdk.StdioTransport{})); err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) && !strings.HasSuffix(err.Error(), ": EOF") {
 		return fault.New(fault.Usage, "the MCP connection failed: %w", err).WithHint("standard input must be JSON-RPC from an MCP client, one message a line")
 	}
 	return nil
@@ -76,7 +68,8 @@ func (s *server) call(ctx context.Context, t tool, request *sdk.CallToolRequest)
 	return answer(step, s.RunAndIdle(ctx, step), budget)
 }
 
-// addDefaults gives a step what a client is better off with than a script: a limit, and an action's diff.
+// addDefaults gives a step what a client is better off with than a script: a limit, and an
+// action's diff. budget is what its answer still has to be cut to, or 0.
 func (s *server) addDefaults(step command.Step) (budget int, err error) {
 	c, values := s.Table.Find(step.Command), step.Values
 	if budget = s.budget; values[budgetName] != nil {
@@ -84,12 +77,13 @@ func (s *server) addDefaults(step command.Step) (budget int, err error) {
 			return 0, err
 		}
 	}
-	if delete(values, budgetName); c.Name == "snapshot" && values["save"] == nil {
-		values[budgetName] = []string{strconv.Itoa(budget)}
+	// A command that keeps to a budget by itself knows better what to leave out.
+	if delete(values, budgetName); hasOption(c, budgetName) && values["save"] == nil {
+		values[budgetName], budget = []string{strconv.Itoa(budget)}, 0
 	}
-	// Code has its value for an answer, and intent and run say what they did without being asked.
+	// Code has its value for an answer, and plain words and workflows say what they did without being asked.
 	runsCode := slices.ContainsFunc(c.Args, func(arg command.Param) bool { return arg.Placeholder() == "JS" })
-	if c.Acts && values["diff"] == nil && !runsCode && !among(c.Name, "intent run") {
+	if c.Acts && values["diff"] == nil && !runsCode && !c.RunsSteps && c.Group != command.GroupIntent {
 		values["diff"] = []string{"true"}
 	}
 	return budget, nil

@@ -84,7 +84,7 @@ func (s *server) definition(t tool) *sdk.Tool {
 	maps.Copy(properties, s.sharedProperties(t))
 	return &sdk.Tool{
 		Name: t.name, Description: about, InputSchema: object(properties, required),
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.access == reading, OpenWorldHint: map[bool]*bool{false: new(false)}[t.remote || t.access == acting]},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.access == reading, OpenWorldHint: new(t.remote || t.access == acting)},
 	}
 }
 
