@@ -12,6 +12,7 @@ import (
 
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
+	"agent-attach/internal/intent"
 	"agent-attach/internal/page"
 	"agent-attach/render"
 	"agent-attach/targets"
@@ -26,7 +27,7 @@ func doctorCommand() *command.Command {
 			d := &diagnosis{}
 			d.checkApp(ctx, c)
 			d.checkState(c)
-			d.checkModel(ctx, c)
+			d.checkModel(c)
 			return d, cmp.Or(context.Cause(ctx), d.verdict())
 		},
 	}
@@ -249,4 +250,15 @@ func tryWriting(dir string) error {
 		return err
 	}
 	return cmp.Or(file.Close(), os.Remove(file.Name()))
+}
+
+func (d *diagnosis) checkModel(c *command.Call) {
+	switch model, err := intent.CheckModel(c.Getenv); {
+	case err != nil:
+		d.fail("model", err)
+	case model == "":
+		d.pass("model", "none is set up; only extract, and requests that intent cannot match, need one")
+	default:
+		d.pass("model", "%s (not called)", model)
+	}
 }

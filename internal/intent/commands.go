@@ -51,7 +51,7 @@ func Commands() command.Table {
 		Examples: []string{"memory list"}, Options: all, Run: listMemory,
 	}, {
 		Name: "memory clear", Group: command.GroupIntent, Summary: "forget what intent has learnt about this app",
-		Examples: []string{"memory clear --all"}, Options: all, Run: clearMemory,
+		Examples: []string{"memory clear --all"}, Options: all, Acts: true, Run: clearMemory,
 	}}
 }
 

@@ -1,14 +1,15 @@
 package intent
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,8 +29,6 @@ type model struct {
 	limit time.Duration
 	began time.Time
 	usage Usage
-	// retryAfter is that header of the last response.
-	retryAfter string
 }
 
 // question is one request to a model.
@@ -50,17 +49,6 @@ func (m *model) used() *Usage {
 
 func (m *model) deadline() time.Time { return m.began.Add(m.limit) }
 
-// Do implements openai.HTTPDoer. It follows no redirect, which would take the key and the screen elsewhere.
-func (m *model) Do(request *http.Request) (*http.Response, error) {
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request) // the user chose the URL
-	if err == nil {
-		m.retryAfter = response.Header.Get("Retry-After")
-		response.Body = http.MaxBytesReader(nil, response.Body, command.MaxText)
-	}
-	return response, err
-}
-
 func (m *model) request(q question) openai.ChatCompletionRequest {
 	user := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: q.user}
 	if q.picture != nil {
@@ -70,11 +58,14 @@ func (m *model) request(q question) openai.ChatCompletionRequest {
 		}
 	}
 	request := openai.ChatCompletionRequest{Model: m.model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: q.system}, user}}
-	if !m.noSchema {
+	switch {
+	case m.format == anySchema, m.format == strictSchema && q.strict:
 		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: q.schema, Strict: q.strict},
 		}
+	case m.format == anyObject:
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 	}
 	return request
 }
@@ -89,34 +80,57 @@ func (m *model) ask(ctx context.Context, q question) (string, error) {
 		fault.New(fault.Model, "the model had not finished after %s", m.limit).WithHint("allow more with --timeout"))
 	defer cancel()
 	config := openai.DefaultConfig(m.key)
-	config.BaseURL, config.HTTPClient = m.url, m
+	config.BaseURL, config.HTTPClient = m.url, transport{}
 	client := openai.NewClientWithConfig(config)
 	for attempt := 1; ; attempt++ {
-		m.retryAfter = ""
-		response, err := client.CreateChatCompletion(ctx, m.request(q))
-		m.usage.InputTokens += response.Usage.PromptTokens
-		m.usage.OutputTokens += response.Usage.CompletionTokens
+		request := m.request(q)
+		response, err := client.CreateChatCompletion(ctx, request)
 		if err == nil && len(response.Choices) > 0 {
-			m.usage.Model = cmp.Or(render.Shorten(response.Model, 100), m.model)
+			m.usage.InputTokens += response.Usage.PromptTokens
+			m.usage.OutputTokens += response.Usage.CompletionTokens
+			m.usage.Model = cmp.Or(render.Shorten(render.Flatten(response.Model), 100), m.model)
 			return answerOf(response.Choices[0])
 		} else if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
-		status, said := statusOf(err)
-		lower := strings.ToLower(said)
-		if status/100 == 4 && !m.noSchema && (strings.Contains(lower, "format") || strings.Contains(lower, "schema")) {
-			m.noSchema = true // the prompt describes it too
+		rejected, known := errors.AsType[*rejection](err)
+		if !known {
+			rejected = &rejection{message: fmt.Sprint(err)}
+		}
+		if request.ResponseFormat != nil && rejected.isAboutFormat() {
+			m.format = noFormat // the prompt describes it too
 			continue
 		}
-		passing := err == nil || status >= 500 || status == http.StatusTooManyRequests && !strings.Contains(lower, "billing")
-		pause := cmp.Or(m.askedPause(), firstPause<<(attempt-1))
-		if !passing || attempt >= attempts || time.Now().Add(pause).After(m.deadline()) {
-			return "", m.failure(status, said)
+		pause := cmp.Or(rejected.pause, firstPause<<(attempt-1))
+		if !rejected.passes() || attempt >= attempts || time.Now().Add(pause).After(m.deadline()) {
+			return "", rejected.explain(m.settings)
 		}
 		if err := page.Sleep(ctx, pause); err != nil {
 			return "", err
 		}
 	}
+}
+
+// transport follows no redirect, which would take the key and the screen
+// elsewhere, and turns each kind of failure into a rejection.
+type transport struct{}
+
+// Do implements openai.HTTPDoer.
+func (transport) Do(request *http.Request) (*http.Response, error) {
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, cmp.Or(errors.Unwrap(err), err) // without the URL, which may have a password in it
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, command.MaxText))
+	if err != nil {
+		return nil, err
+	} else if rejected := rejectionIn(response, body); rejected != nil {
+		return nil, rejected
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
 }
 
 func answerOf(choice openai.ChatCompletionChoice) (string, error) {
@@ -129,66 +143,26 @@ func answerOf(choice openai.ChatCompletionChoice) (string, error) {
 	return choice.Message.Content, nil
 }
 
-func statusOf(err error) (status int, said string) {
-	if err == nil {
-		return http.StatusOK, "a reply without choices"
-	} else if failure, ok := errors.AsType[*openai.RequestError](err); ok {
-		return failure.HTTPStatusCode, string(failure.Body)
-	} else if failure, ok := errors.AsType[*openai.APIError](err); ok {
-		return failure.HTTPStatusCode, failure.Message
-	} else if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err // without the URL, which may have a password in it
-	}
-	return 0, err.Error()
-}
-
-// askedPause reads Retry-After, which is in seconds or a date. It is 0 if there is none.
-func (m *model) askedPause() time.Duration {
-	const day = 24 * 60 * 60
-	if seconds, err := strconv.ParseFloat(m.retryAfter, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, day) * float64(time.Second))
-	} else if date, err := http.ParseTime(m.retryAfter); err == nil {
-		return max(0, time.Until(date))
-	}
-	return 0
-}
-
-func (m *model) failure(status int, said string) error {
-	if m.key != "" {
-		said = strings.ReplaceAll(said, m.key, "(the key)")
-	}
-	said = render.Quote(render.Shorten(strings.TrimSpace(said), 300))
-	u, _ := url.Parse(m.url) // checked when it was chosen
-	failure := fault.New(fault.Model, "%s answered %d: %s", u.Host, status, said)
-	switch {
-	case status == 0:
-		return fault.New(fault.Model, "no answer from the model at %s: %s", u.Host, said).WithHint("check that the server is running, and its URL")
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return failure.WithHint("check the key; a --base-url gets only AGENT_ATTACH_API_KEY")
-	case m.retryAfter != "":
-		return failure.WithHint("it asks for a pause of %s; try again then", m.askedPause().Round(time.Second))
-	case status == http.StatusTooManyRequests || status >= 500:
-		return failure.WithHint("try again later")
-	}
-	return failure.WithHint("check --model and the base URL, which mostly ends in /v1")
-}
-
-// decodeAnswer reads the JSON object in an answer, even inside a code fence or after the model's thoughts.
-func decodeAnswer(answer string, into any) error {
-	if _, after, found := strings.Cut(answer, "</think>"); found && strings.HasPrefix(strings.TrimSpace(answer), "<think>") {
-		answer = after
-	}
-	at := strings.Index(answer, "{")
-	if at < 0 {
-		return errors.New("it has no JSON object")
-	}
-	return json.NewDecoder(strings.NewReader(answer[at:])).Decode(into)
-}
-
 // ask puts a question to the task's model, and keeps both sides for --debug.
 func (t *task) ask(ctx context.Context, q question) (string, error) {
 	answer, err := t.model.ask(ctx, q)
 	answer = t.vars.concealSome(answer, nil)
 	t.debug.add("messages.txt", "--- system\n"+q.system+"\n--- user\n"+q.user+"\n--- model\n"+answer)
 	return answer, err
+}
+
+// decodeAnswer reads the JSON object in an answer, even inside a code fence or after the model's thoughts.
+func decodeAnswer(answer string, into any) error {
+	// Thoughts may have drafts of the answer. Some chat templates open them in the prompt, so only their end shows.
+	answer = strings.TrimSpace(answer)
+	if !strings.HasPrefix(answer, "{") && !strings.HasPrefix(answer, "```") {
+		if _, after, ended := strings.Cut(answer, "</think>"); ended || strings.HasPrefix(answer, "<think>") {
+			answer = after
+		}
+	}
+	at := strings.Index(answer, "{")
+	if at < 0 {
+		return errors.New("it has no JSON object")
+	}
+	return json.NewDecoder(strings.NewReader(answer[at:])).Decode(into)
 }

@@ -16,15 +16,25 @@ type provider struct {
 	name, url string
 	keys      string // the variables that may have its key
 	model     string // the default, if it has one
-	noSchema  bool   // it refuses json_schema
+	format    format
 }
+
+// format is the response_format that a provider takes.
+type format int
+
+const (
+	anySchema    format = iota
+	strictSchema        // json_schema, but only with "strict"
+	anyObject           // json_object
+	noFormat
+)
 
 func providers() []provider {
 	return []provider{
-		{name: "openai", url: "https://api.openai.com/v1", keys: "OPENAI_API_KEY", model: "gpt-5-mini"},
-		{name: "anthropic", url: "https://api.anthropic.com/v1", keys: "ANTHROPIC_API_KEY", model: "claude-haiku-4-5"},
+		{name: "openai", url: "https://api.openai.com/v1", keys: "OPENAI_API_KEY", model: "gpt-6-luna"},
+		{name: "anthropic", url: "https://api.anthropic.com/v1", keys: "ANTHROPIC_API_KEY", model: "claude-haiku-4-5", format: strictSchema},
 		{name: "gemini", url: "https://generativelanguage.googleapis.com/v1beta/openai", keys: "GEMINI_API_KEY GOOGLE_API_KEY", model: "gemini-flash-latest"},
-		{name: "deepseek", url: "https://api.deepseek.com", keys: "DEEPSEEK_API_KEY", model: "deepseek-chat", noSchema: true},
+		{name: "deepseek", url: "https://api.deepseek.com", keys: "DEEPSEEK_API_KEY", model: "deepseek-flash", format: anyObject},
 		{name: "openrouter", url: "https://openrouter.ai/api/v1", keys: "OPENROUTER_API_KEY", model: "openrouter/auto"},
 		{name: "ollama", url: "http://localhost:11434/v1"},
 	}
@@ -50,21 +60,41 @@ type settings struct {
 	key string
 }
 
+// origin is the server's address without the rest of its URL, which can hold a key.
+func (s settings) origin() string {
+	u, _ := url.Parse(s.url) // checked when it was chosen
+	return u.Scheme + "://" + u.Host
+}
+
+// CheckModel says which model the environment sets up, or "" if none. It makes no connection.
+func CheckModel(getenv func(string) string) (string, error) {
+	s, err := resolveSettings("", "", "", getenv)
+	if s == nil {
+		return "", err
+	}
+	return s.model + " at " + s.origin(), nil
+}
+
 // chooseModel returns nil if no model is set up. It makes no connection.
 func chooseModel(c *command.Call) (*model, error) {
-	// A workflow or a batch file comes with a project, and must not be able to send the screen and the key elsewhere.
-	if given := slices.Concat(c.Step.Values["base-url"], c.Defaults["base-url"]); len(given) > 0 &&
-		!slices.Contains(os.Args, given[0]) && !slices.Contains(os.Args, "--base-url="+given[0]) {
-		return nil, fault.New(fault.Usage, "--base-url is only taken from the command line, never from a file or a tool call").WithHint("set AGENT_ATTACH_BASE_URL")
-	}
-	own := func(name string) string {
+	// What a step or a workflow gives. The environment is weighed by resolveSettings.
+	given := func(name string) string {
 		if c.Given(name) || len(c.Defaults[name]) > 0 {
 			return c.String(name)
 		}
 		return ""
 	}
-	chosen, err := resolveSettings(own("provider"), own("model"), own("base-url"), c.Getenv)
-	if chosen == nil || err != nil {
+	// A workflow or a batch file comes with a project, and must not be able to send the screen elsewhere.
+	name, address := given("provider"), given("base-url")
+	usual := strings.TrimSpace(c.Getenv("AGENT_ATTACH_PROVIDER"))
+	switch {
+	case address != "" && !onCommandLine("base-url", address):
+		return nil, onlyFromCommandLine("base-url", "AGENT_ATTACH_BASE_URL")
+	case name != "" && name != "none" && !strings.EqualFold(name, usual) && !onCommandLine("provider", name):
+		return nil, onlyFromCommandLine("provider", "AGENT_ATTACH_PROVIDER")
+	}
+	chosen, err := resolveSettings(name, given("model"), address, c.Getenv)
+	if chosen == nil {
 		return nil, err
 	}
 	m := &model{settings: *chosen, limit: c.Command.Timeout}
@@ -72,6 +102,22 @@ func chooseModel(c *command.Call) (*model, error) {
 		m.limit = c.Timeout()
 	}
 	return m, nil
+}
+
+func onCommandLine(option, value string) bool {
+	for i, word := range os.Args {
+		if word == "--"+option && i+1 < len(os.Args) {
+			word += "=" + os.Args[i+1]
+		}
+		if strings.EqualFold(word, "--"+option+"="+value) {
+			return true
+		}
+	}
+	return false
+}
+
+func onlyFromCommandLine(option, variable string) error {
+	return fault.New(fault.Usage, "--%s is only taken from the command line, never from a file or a tool call", option).WithHint("set %s", variable)
 }
 
 // resolveSettings combines options with the environment, so that a key only goes where it was meant to.
@@ -101,6 +147,8 @@ func resolveSettings(name, modelName, address string, getenv func(string) string
 	s := &settings{provider{name: "compatible", model: "default"}, key}
 	if at := slices.IndexFunc(providers(), func(p provider) bool { return p.name == name }); at >= 0 {
 		s.provider = providers()[at]
+	} else if name != "" {
+		return nil, fault.New(fault.Usage, "AGENT_ATTACH_PROVIDER must be one of: %s", strings.Join(providerNames(), ", "))
 	}
 	address = strings.TrimSuffix(strings.TrimRight(address, "/"), "/chat/completions")
 	if address == "" || address == s.url {

@@ -26,6 +26,7 @@ func TestAKeyGoesOnlyToItsProvider(t *testing.T) {
 		{"AGENT_ATTACH_PROVIDER=deepseek AGENT_ATTACH_API_KEY=k", "", own, own + " "},
 		{"AGENT_ATTACH_BASE_URL=" + own + " AGENT_ATTACH_API_KEY=k", "openai", "", "openai needs a key"},
 		{"OPENAI_API_KEY=o AGENT_ATTACH_MODEL=m", "ollama", "", "http://localhost:11434/v1 "},
+		{"AGENT_ATTACH_PROVIDER=claude", "", own, "AGENT_ATTACH_PROVIDER must be one of: openai, anthropic, gemini, deepseek, openrouter, ollama, none"},
 		{"", "ollama", "", "ollama has no default model"},
 		{"", "", "localhost:1", "the model's base URL must start with http:// or https://"},
 	} {
