@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"slices"
 	"strconv"
@@ -24,15 +25,19 @@ type Mark struct {
 
 // Picture is a screenshot that can be drawn on.
 type Picture struct {
-	canvas *gg.Context
+	canvas *image.RGBA
 	area   refs.Box // what it shows, in CSS pixels
 	scale  float64  // image pixels to a CSS pixel
 }
 
-// NewPicture copies a screenshot of an area. The scale is
+// NewPicture takes over a screenshot of an area. The scale is
 // taken from the two widths, which is right at any zoom and device scale.
 func NewPicture(shot image.Image, area refs.Box) *Picture {
-	return &Picture{gg.NewContextForImage(shot), area, float64(shot.Bounds().Dx()) / area.Width}
+	canvas, ready := shot.(*image.RGBA)
+	if !ready {
+		canvas = toRGBA(shot)
+	}
+	return &Picture{canvas, area, float64(shot.Bounds().Dx()) / area.Width}
 }
 
 func (p *Picture) pixels(b refs.Box) image.Rectangle {
@@ -42,29 +47,19 @@ func (p *Picture) pixels(b refs.Box) image.Rectangle {
 }
 
 func (p *Picture) fill(area image.Rectangle, ink color.Color) {
-	canvas := p.rgba()
-	area = area.Intersect(canvas.Rect)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			canvas.Set(x, y, ink)
-		}
-	}
-}
-
-func (p *Picture) rgba() *image.RGBA {
-	canvas, _ := p.canvas.Image().(*image.RGBA) // gg draws on nothing else
-	return canvas
+	draw.Draw(p.canvas, area, image.NewUniform(ink), image.Point{}, draw.Src)
 }
 
 // Cover paints over a box.
 func (p *Picture) Cover(b refs.Box) { p.fill(p.pixels(b), color.Gray{Y: 0x60}) }
 
 // Image returns the picture, or only the part in a box.
-func (p *Picture) Image(within *refs.Box) image.Image {
+func (p *Picture) Image(within *refs.Box) *image.RGBA {
 	if within == nil {
-		return p.rgba()
+		return p.canvas
 	}
-	return p.rgba().SubImage(p.pixels(*within))
+	part, _ := p.canvas.SubImage(p.pixels(*within)).(*image.RGBA)
+	return part
 }
 
 // Annotate outlines each mark and numbers it, keeping the numbers inside a box
@@ -78,7 +73,8 @@ func (p *Picture) Annotate(marks []Mark, within *refs.Box) ([]image.Rectangle, e
 	if err != nil {
 		return nil, fmt.Errorf("sizing the label font: %w", err)
 	}
-	p.canvas.SetFontFace(face)
+	pen := gg.NewContextForRGBA(p.canvas)
+	pen.SetFontFace(face)
 	// A number has its outline's colour, which ties the two together in a crowd.
 	inks := []color.RGBA{{0xd1, 0x15, 0x3c, 0xff}, {0x0b, 0x57, 0xd0, 0xff}, {0x0a, 0x7a, 0x33, 0xff}, {0x93, 0x22, 0xc4, 0xff}, {0xb8, 0x50, 0x00, 0xff}}
 	edge := max(1, int(math.Round(1.4*p.scale)))
@@ -99,20 +95,20 @@ func (p *Picture) Annotate(marks []Mark, within *refs.Box) ([]image.Rectangle, e
 	labels := make([]image.Rectangle, 0, len(marks))
 	for i, mark := range marks {
 		text, box := strconv.Itoa(mark.Ref), boxes[i]
-		width, _ := p.canvas.MeasureString(text)
+		width, _ := pen.MeasureString(text)
 		label := place(image.Pt(int(width+5*p.scale), int(13*p.scale)), box, bounds, labels, boxes)
 		labels = append(labels, label)
 		if !label.Overlaps(box.Inset(-edge)) { // crowded out, so draw a leader
 			from, to := label.Min.Add(label.Max).Div(2), box.Min.Add(box.Max).Div(2)
-			p.canvas.SetColor(inks[i%len(inks)])
-			p.canvas.DrawLine(float64(from.X), float64(from.Y), float64(to.X), float64(to.Y))
-			p.canvas.Stroke()
+			pen.SetColor(inks[i%len(inks)])
+			pen.DrawLine(float64(from.X), float64(from.Y), float64(to.X), float64(to.Y))
+			pen.Stroke()
 		}
 	}
-	p.canvas.SetColor(color.White)
+	pen.SetColor(color.White)
 	for i, label := range labels {
 		p.fill(label, inks[i%len(inks)])
-		p.canvas.DrawString(strconv.Itoa(marks[i].Ref), float64(label.Min.X)+2.5*p.scale, float64(label.Max.Y)-2.5*p.scale)
+		pen.DrawString(strconv.Itoa(marks[i].Ref), float64(label.Min.X)+2.5*p.scale, float64(label.Max.Y)-2.5*p.scale)
 	}
 	return labels, nil
 }
@@ -131,7 +127,7 @@ func place(size image.Point, box, bounds image.Rectangle, taken, boxes []image.R
 	}
 	left, top, right, bottom := box.Min.X, box.Min.Y, box.Max.X-size.X, box.Max.Y-size.Y
 	corners := []image.Point{{left, top - size.Y}, {left - size.X, top}, {left, box.Max.Y}, {box.Max.X, top}, {left, top}, {right, top}, {left, bottom}, {right, bottom}}
-	if box.Dx() > 6*size.X { // a row or a field, whose end is mostly empty and whose neighbours are close
+	if box.Dx() > 10*size.X { // a row or a field, whose end is mostly empty and whose neighbours are close
 		corners = append([]image.Point{{right, top}, {right, bottom}}, corners...)
 	}
 	// A label on a neighbour would be taken for the neighbour's.

@@ -65,7 +65,7 @@ func (d *PixelDiff) each(visit func(x, y int, masked, differs bool)) {
 
 // Picture shows the newer picture in pale grey, the masks in blue and what differs
 // in red, with a frame around it so that a few pixels can be found.
-func (d *PixelDiff) Picture() image.Image {
+func (d *PixelDiff) Picture() *image.RGBA {
 	out := image.NewRGBA(d.before.Rect.Union(d.after.Rect))
 	red := color.RGBA{0xe0, 0x10, 0x30, 0xff}
 	frame := d.Within.Inset(-6)

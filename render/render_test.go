@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"image"
+	"image/png"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -117,5 +119,22 @@ func TestABriefDiffCountsWhatIsGoneAndKeepsWhatIsNew(t *testing.T) {
 	want := "- old 0\n- old 1\n- old 2\n- old 3\n- … and 16 more lines\n+ " + strings.Join(after, "\n+ ") + "\n(20 removed, 20 added)"
 	if got := diff.String(); got != want {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAPNGDecodesToItsPixels(t *testing.T) {
+	whole := image.NewRGBA(image.Rect(0, 0, 37, 23))
+	for i := range whole.Pix {
+		if whole.Pix[i] = byte(i * i / 7); i%4 == 3 {
+			whole.Pix[i] = 0xff
+		}
+	}
+	part, _ := whole.SubImage(image.Rect(5, 3, 30, 20)).(*image.RGBA)
+	decoded, err := png.Decode(bytes.NewReader(PNG(part)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := ComparePixels(part, decoded, nil, 0); diff.Differing != 0 || diff.Compared != 25*17 {
+		t.Errorf("%d of %d pixels differ", diff.Differing, diff.Compared)
 	}
 }

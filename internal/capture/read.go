@@ -25,6 +25,8 @@ type Options struct {
 	Secrets *refs.Secrets
 	// Terminal reads a terminal that draws on a canvas. It returns nil if it cannot.
 	Terminal func(context.Context, *Element) *Rows
+	// Meanwhile, if set, runs while the page's answer is on its way and being decoded.
+	Meanwhile func()
 }
 
 // Rows is the text of a terminal.
@@ -63,11 +65,16 @@ func Read(ctx context.Context, frames *Frames, options Options) (*DOM, error) {
 	errs := make([]error, len(list))
 	var read sync.WaitGroup
 	for i, frame := range list {
-		if i > 0 && frame.Remote() && frame.Err == nil {
+		switch {
+		case i == 0:
+			read.Go(func() { documents[i], errs[i] = own.finish(ctx, list) })
+		case frame.Remote() && frame.Err == nil:
 			read.Go(func() { documents[i], errs[i] = startReading(ctx, frame.Session).finish(ctx, list) })
 		}
 	}
-	documents[0], errs[0] = own.finish(ctx, list)
+	if options.Meanwhile != nil {
+		options.Meanwhile()
+	}
 	read.Wait()
 	if errs[0] != nil {
 		return nil, errs[0]

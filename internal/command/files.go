@@ -55,7 +55,11 @@ func checkText(data []byte, name string) error {
 	return nil
 }
 
-func writePrivate(data []byte, ending string) (string, error) {
+// writePicture returns the path, which is a new private one with an ending if it was "".
+func writePicture(path, ending string, data []byte) (string, error) {
+	if path != "" {
+		return path, WriteFile(path, data)
+	}
 	file, err := os.CreateTemp("", "agent-attach-*"+ending)
 	if err == nil {
 		err = finish(file, data)

@@ -162,10 +162,9 @@ func (c *pictureCheck) run(ctx context.Context) (Result, error) {
 		return result, nil
 	case c.Bool("update"):
 		result.Updated = true
-		_, err = savePNG(render.PaintMasks(c.now, c.masks), result.Against)
-		return result, err
+		return result, WriteFile(result.Against, render.PNG(render.PaintMasks(c.now, c.masks)))
 	}
-	if result.Path, err = savePNG(c.diff.Picture(), c.String("output")); err != nil {
+	if result.Path, err = writePicture(c.String("output"), ".png", render.PNG(c.diff.Picture())); err != nil {
 		return nil, err
 	}
 	area, was, is := c.diff.Within, c.golden.Bounds().Size(), c.now.Bounds().Size()
@@ -209,15 +208,4 @@ func (c *pictureCheck) take(ctx context.Context) error {
 		c.Page.Note("nothing on the screen matches --mask %s", strings.Join(unmatched, ", "))
 	}
 	return nil
-}
-
-// savePNG returns the path, which is a new private one if it was "".
-func savePNG(picture image.Image, path string) (string, error) {
-	var data bytes.Buffer
-	if err := png.Encode(&data, picture); err != nil {
-		return "", err
-	} else if path != "" {
-		return path, WriteFile(path, data.Bytes())
-	}
-	return writePrivate(data.Bytes(), ".png")
 }

@@ -98,12 +98,8 @@ func (v *Visit) savePicture(ctx context.Context, shot page.Shot, path string) (S
 	if err != nil {
 		return Screenshot{}, err
 	}
-	saved := Screenshot{Path: path, Width: picture.Width, Height: picture.Height, Data: picture.Data}
-	if path == "" {
-		saved.Path, err = writePrivate(picture.Data, map[bool]string{true: ".jpg", false: ".png"}[shot.JPEG])
-	} else {
-		err = WriteFile(path, picture.Data)
-	}
+	saved := Screenshot{Width: picture.Width, Height: picture.Height, Data: picture.Data}
+	saved.Path, err = writePicture(path, map[bool]string{true: ".jpg", false: ".png"}[shot.JPEG], picture.Data)
 	if shot.Annotate != nil {
 		saved.Legend = nodesOf(rowsOf(picture.Legend))
 	}

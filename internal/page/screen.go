@@ -12,11 +12,15 @@ import (
 )
 
 // read captures the page's text, boxes and markup, and remembers the secret fields that it has.
-func (p *Page) read(ctx context.Context) (*capture.DOM, error) {
+func (p *Page) read(ctx context.Context) (*capture.DOM, error) { return p.readWhile(ctx, nil) }
+
+func (p *Page) readWhile(ctx context.Context, meanwhile func()) (*capture.DOM, error) {
 	if err := p.needsPage(); err != nil {
 		return nil, err
 	}
-	dom, err := capture.Read(ctx, p.frames, capture.Options{Masked: p.saved.Masked, MaskedLike: p.saved.MaskedLike, Secrets: p.secrets, Terminal: p.terminalRows})
+	dom, err := capture.Read(ctx, p.frames, capture.Options{
+		Masked: p.saved.Masked, MaskedLike: p.saved.MaskedLike, Secrets: p.secrets, Terminal: p.terminalRows, Meanwhile: meanwhile,
+	})
 	if err != nil {
 		return nil, err
 	}

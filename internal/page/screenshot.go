@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
-	"image/png"
+	_ "image/png" // for image.Decode
 	"slices"
 	"sync"
 	"time"
@@ -91,13 +91,14 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Picture, error) {
 		return Picture{}, err
 	}
 	final := canvas.Image(part)
-	var out bytes.Buffer
+	picture.Width, picture.Height = final.Rect.Dx(), final.Rect.Dy()
 	if shot.JPEG {
+		var out bytes.Buffer
 		err = jpeg.Encode(&out, final, &jpeg.Options{Quality: shot.Quality})
+		picture.Data = out.Bytes()
 	} else {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, final)
+		picture.Data = render.PNG(final)
 	}
-	picture.Data, picture.Width, picture.Height = out.Bytes(), final.Bounds().Dx(), final.Bounds().Dy()
 	return picture, err
 }
 

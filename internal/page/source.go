@@ -21,7 +21,12 @@ func (p *Page) readMeaning(ctx context.Context, mode capture.Source) (*capture.D
 	if err != nil {
 		return nil, err
 	}
-	dom, err := p.read(ctx)
+	var focused *element
+	dom, err := p.readWhile(ctx, func() {
+		if stored.Derived && mode != capture.FromARIA { // so it will be asked
+			focused, _ = p.followFocus(ctx)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +50,7 @@ func (p *Page) readMeaning(ctx context.Context, mode capture.Source) (*capture.D
 	}
 	if source.Derived {
 		live := capture.Live{PlainTags: slices.Clone(source.PlainTags)}
-		if err = p.liveStates(ctx, dom, &live); err == nil {
+		if err = p.liveStates(ctx, dom, focused, &live); err == nil {
 			err = dom.Derive(ctx, &live)
 		}
 		source.PlainTags = live.PlainTags
@@ -56,13 +61,13 @@ func (p *Page) readMeaning(ctx context.Context, mode capture.Source) (*capture.D
 	return dom, err
 }
 
-// liveStates asks the page for what its markup does not show.
-func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, live *capture.Live) error {
-	switch focused, err := p.followFocus(ctx); {
-	case err == nil:
+// liveStates asks the page for what its markup does not show. focused is nil unless that is known already.
+func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, focused *element, live *capture.Live) error {
+	if focused == nil {
+		focused, _ = p.followFocus(ctx) // a frame that does not answer has no focus to show
+	}
+	if focused != nil {
 		live.Focused = dom.Element(focused.key)
-	case ctx.Err() != nil:
-		return err
 	}
 	for _, frame := range dom.WithCheckboxes() {
 		_, mixed, err := p.holdAll(ctx, frame, "indeterminate")
@@ -75,5 +80,5 @@ func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, live *capture.L
 			return err
 		}
 	}
-	return nil
+	return context.Cause(ctx)
 }
