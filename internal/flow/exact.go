@@ -180,6 +180,8 @@ func (b *binding) set(param command.Param, n *node) {
 	case b.args.anySecret(n.text) && b.takesSecret(param):
 		b.secrets[secretText] = b.known(n).fill(values)
 		name, value = "secret", secretText
+	case name == "dialog-text": // which is never printed, so it can be a secret
+		value = b.known(n).fill(values)
 	case param.Type == command.Locator || b.command.Name == "wait" && name == "what":
 		value = b.locator(n)
 	case param.Value == "JS":

@@ -3,11 +3,9 @@ package flow
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/url"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -21,7 +19,7 @@ import (
 func recordCommand() *command.Command {
 	return &command.Command{
 		Name: "record", Group: command.GroupTest, Summary: "write what a person does in the app as a workflow, until Ctrl-C",
-		Help:     "Typed text becomes parameters. A password becomes a secret parameter, and is not saved. Without --target every window is recorded.",
+		Help:     "Typed text becomes parameters. A password, and text that the app does not show, become secret parameters and are not saved. Without --target every window is recorded.",
 		Examples: []string{"record workflows/open.yaml", "record login.yaml --duration 30s"},
 		Args:     []command.Param{{Name: "path", Value: "FILE"}},
 		Options:  []command.Param{{Name: "duration", Type: command.Duration, Value: "TIME", Help: "stop after this long"}, overwriteOption()},
@@ -38,11 +36,6 @@ type recording struct {
 	ready int
 }
 
-type aimedGesture struct {
-	page.Gesture
-	aim aim
-}
-
 func record(ctx context.Context, c *command.Call) (command.Result, error) {
 	file := c.String("path")
 	if err := checkWritable(c, file); err != nil {
@@ -54,14 +47,18 @@ func record(ctx context.Context, c *command.Call) (command.Result, error) {
 		defer cancel()
 	}
 	r := &recording{Call: c}
-	saved := 0
-	save := func() (*draft, error) {
-		d, count := r.draft()
-		if count == saved || len(d.steps) == 0 {
-			return d, nil
+	d, saved := &draft{}, 0
+	var unsaved error
+	save := func() error {
+		gestures := r.soFar()
+		if len(gestures) == saved {
+			return nil
 		}
-		saved = count
-		return d, d.save(file, c.Table)
+		if d, saved = r.draft(gestures), len(gestures); len(d.steps) == 0 {
+			return nil
+		}
+		unsaved = d.save(file, c.Table)
+		return unsaved
 	}
 	announce := sync.OnceFunc(func() { progress(c, "Recording to "+file+". Use the app, and press Ctrl-C here to stop.") })
 	// The file is kept up to date, so that little is lost however the recording ends.
@@ -72,11 +69,9 @@ func record(ctx context.Context, c *command.Call) (command.Result, error) {
 		if ready >= watched {
 			announce()
 		}
-		_, err := save()
-		return err
+		return save()
 	})
-	d, unsaved := save()
-	switch {
+	switch unsaved = cmp.Or(save(), unsaved); {
 	case unsaved != nil || err != nil && len(d.steps) == 0:
 		return nil, cmp.Or(unsaved, err)
 	case len(d.steps) == 0:
@@ -86,7 +81,7 @@ func record(ctx context.Context, c *command.Call) (command.Result, error) {
 	}
 	for _, p := range d.params {
 		if p.secret {
-			c.Note("the password was not saved; set " + p.env + " to run the workflow")
+			c.Note("what may be a password was not saved; set " + p.env + " to run the workflow")
 		}
 	}
 	return command.Action{Summary: "Recorded " + render.Count(len(d.steps), "step") + " to " + file, Value: file}, nil
@@ -109,7 +104,7 @@ func (r *recording) listen(ctx context.Context, p *page.Page) error {
 	return p.Record(ctx, ready, func(g page.Gesture) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.gestures = append(r.gestures, aimedGesture{g, where})
+		r.gestures = append(r.gestures, aimedGesture{Gesture: g, aim: where})
 	})
 }
 
@@ -122,29 +117,38 @@ func aimOf(app *targets.App, t targets.Target) aim {
 		return aim{}
 	}
 	if address, err := url.Parse(t.URL); err == nil {
-		// The query comes last, since it may hold a token or change with each run.
+		// The query comes last, since it may change with each run.
 		for _, piece := range []string{"/" + path.Base(address.EscapedPath()), address.EscapedPath()} {
 			if len(piece) > 2 && leadsBack(app.FindURL(piece)) {
 				return aim{url: piece}
 			}
 		}
-		if t.Title != "" && leadsBack(app.Find(t.Title)) {
+		if t.Title != "" && !hasCredential(t.Title) && leadsBack(app.Find(t.Title)) {
 			return aim{target: t.Title}
 		}
-		if at := strings.IndexAny(t.URL, "?#"); at >= 0 && leadsBack(app.FindURL(t.URL[at:])) {
-			return aim{url: t.URL[at:]}
+		var pieces []string
+		if at := strings.IndexAny(t.URL, "?#"); at >= 0 {
+			pieces = append([]string{t.URL[at:]}, strings.Split(address.RawQuery, "&")...)
+		}
+		for _, piece := range pieces {
+			if piece != "" && !hasCredential("?"+piece) && leadsBack(app.FindURL(piece)) {
+				return aim{url: piece}
+			}
 		}
 	}
 	return aim{target: t.Name}
 }
 
-// draft makes steps of the gestures so far, and says how many those are.
-func (r *recording) draft() (*draft, int) {
+// soFar are the gestures, in the order in which they were made.
+func (r *recording) soFar() []aimedGesture {
 	r.mu.Lock()
-	gestures := slices.Clone(r.gestures)
-	r.mu.Unlock()
-	slices.SortStableFunc(gestures, func(a, b aimedGesture) int { return cmp.Compare(a.At, b.At) })
-	d := &draft{}
+	defer r.mu.Unlock()
+	slices.SortStableFunc(r.gestures, func(a, b aimedGesture) int { return cmp.Compare(a.At, b.At) })
+	return slices.Clone(r.gestures)
+}
+
+func (r *recording) draft(gestures []aimedGesture) *draft {
+	d := &draft{secrets: &r.Secrets}
 	var previous string
 	for _, g := range condense(gestures) {
 		// A person waits for the app before going on. So does a locator, but keys and the wheel do not.
@@ -152,61 +156,35 @@ func (r *recording) draft() (*draft, int) {
 			d.steps = append(d.steps, drafted{command: "wait", aim: g.aim, values: map[string][]template{"settled": {"true"}}})
 		}
 		previous = g.Command
-		s := drafted{command: g.Command, aim: g.aim, values: map[string][]template{}}
-		for name, values := range g.Values {
-			for _, value := range values {
-				s.values[name] = append(s.values[name], template(r.Secrets.Scrub(value)))
-			}
-		}
-		const words = 3
-		switch text := strings.Join(g.Values["text"], ""); {
-		case g.Command != "fill":
-		case g.Secret || r.Secrets.Scrub(text) != text:
-			s.values["text"] = []template{d.declare(param{spelling: slug(g.Label, "_", words, "password"), secret: true})}
-		case text != "":
-			s.values["text"] = []template{d.declare(param{spelling: slug(g.Label, "_", words, "text"), fallback: text})}
-		}
-		d.steps = append(d.steps, s)
+		d.steps = append(d.steps, r.stepOf(g, d))
 	}
-	return d, len(gestures)
+	return d
 }
 
-// condense joins the gestures that are one step to a person.
-func condense(gestures []aimedGesture) []aimedGesture {
-	var steps []aimedGesture
-	for _, g := range gestures {
-		if len(steps) == 0 {
-			if g.Command != "" {
-				steps = append(steps, g)
-			}
-			continue
-		}
-		last := &steps[len(steps)-1]
-		same := last.aim == g.aim && last.Element == g.Element
-		switch {
-		case g.Command == "": // an answer to the dialog that the last step raised
-			last.Values = maps.Clone(last.Values)
-			maps.Copy(last.Values, g.Values)
-		case same && g.Command == "keyboard type" && last.Command == g.Command:
-			last.Values = map[string][]string{"text": {last.Values["text"][0] + g.Values["text"][0]}}
-		case same && g.Command == "scroll" && last.Command == g.Command && slices.Equal(g.Values["direction"], last.Values["direction"]):
-			before, _ := strconv.Atoi(last.Values["px"][0])
-			more, _ := strconv.Atoi(g.Values["px"][0])
-			last.Values = maps.Clone(last.Values)
-			last.Values["px"] = []string{strconv.Itoa(before + more)}
-		case same && g.Command == "dblclick" && last.Command == "click":
-			if last.Command = g.Command; len(steps) > 1 && steps[len(steps)-2].Command == "click" && steps[len(steps)-2].Element == g.Element {
-				steps = steps[:len(steps)-1] // which leaves the first click, whose locator is from before both
-				steps[len(steps)-1].Command = g.Command
-			}
-		case same && (g.Command == "fill" || g.Command == "select") && (last.Command == g.Command || last.Command == "click" && last.OnField):
-			// The first locator is from before the typing, which can change a field's line.
-			g.Values, g.Secret = maps.Clone(g.Values), g.Secret || last.Secret
-			g.Values["locator"] = last.Values["locator"]
-			*last = g
-		case g.Command != "dblclick": // whose two clicks have been recorded
-			steps = append(steps, g)
+// stepOf makes a step of a gesture, and declares the parameters that it needs.
+func (r *recording) stepOf(g aimedGesture, d *draft) drafted {
+	s := drafted{command: g.Command, aim: g.aim, values: map[string][]template{}}
+	for name, values := range g.Values {
+		for _, value := range values {
+			s.values[name] = append(s.values[name], template(r.Secrets.Scrub(value)))
 		}
 	}
-	return steps
+	const words = 3
+	hide := func(key, name string) { s.values[key] = []template{d.declare(param{spelling: name, secret: true})} }
+	switch text := strings.Join(g.Values["text"], ""); {
+	case g.Command == "fill" && g.Secret:
+		hide("text", slug(g.Label, "_", words, "password"))
+	case g.Command == "fill" && text != "":
+		s.values["text"] = []template{d.declare(param{spelling: slug(g.Label, "_", words, "text"), fallback: text})}
+	case g.Command == "keyboard type" && (g.Secret || d.isSecret(text)):
+		hide("text", "typed_secret")
+	case g.Command == "upload": // a page is told only the names, so the paths must be easy to give
+		for i, name := range g.Values["paths"] {
+			s.values["paths"][i] = d.declare(param{spelling: "file", fallback: name})
+		}
+	}
+	if g.secretAnswer || d.isSecret(strings.Join(g.Values["dialog-text"], "")) {
+		hide("dialog-text", "prompt_answer")
+	}
+	return s
 }

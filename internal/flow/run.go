@@ -11,6 +11,7 @@ import (
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
 	"agent-attach/internal/page"
+	"agent-attach/refs"
 )
 
 const (
@@ -203,6 +204,7 @@ func (r *run) command(ctx context.Context, s *step) (found bool, err error) {
 		}
 	}
 	outcome := r.sendWatched(ctx, s)
+	r.maskText(s)
 	if r.heals && canHeal(s, outcome.Err) {
 		outcome = r.heal(ctx, s, outcome)
 	}
@@ -225,6 +227,19 @@ func (r *run) command(ctx context.Context, s *step) (found bool, err error) {
 	}
 	r.tell(s, outcome)
 	return found, outcome.Err
+}
+
+// maskText takes a password that the file spells out off a step's text, now that the page has said what it is.
+func (r *run) maskText(s *step) {
+	for _, name := range []string{"text", "wanted", "goal"} {
+		for _, typed := range s.typed.values[name] {
+			if text := typed.String(); len(typed.names()) == 0 && r.Secrets.ScrubAll(text) != text {
+				// The whole text goes, since it has been shortened and may have just a part of the password.
+				s.text = strings.TrimSuffix(s.run.Command+": "+s.locator(), ": ") + " " + refs.Mask
+				s.typed.values[name] = []template{refs.Mask}
+			}
+		}
+	}
 }
 
 // tell puts what a step did into the report, and prints it at once if it can.

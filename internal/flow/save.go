@@ -48,7 +48,7 @@ func withSave(table command.Table) command.Table {
 }
 
 func draftOf(c *command.Call, performed []intent.Performed) *draft {
-	d := &draft{}
+	d := &draft{secrets: &c.Secrets}
 	variables := map[string]param{"password": {secret: true}} // what intent calls one that was spelled out
 	for _, pair := range c.Strings("var") {
 		name, value, _ := strings.Cut(pair, "=")
@@ -77,7 +77,7 @@ func draftOf(c *command.Call, performed []intent.Performed) *draft {
 		d.steps = append(d.steps, s)
 	}
 	// The request may spell out a password.
-	if !slices.ContainsFunc(d.params, func(p param) bool { return p.secret }) {
+	if !slices.ContainsFunc(d.params, func(p param) bool { return p.secret }) && !hasCredential(goal) {
 		d.description = c.Secrets.ScrubAll(goal)
 	}
 	return d

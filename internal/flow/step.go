@@ -139,7 +139,7 @@ func (c *compiler) known(n *node) template {
 func (c *compiler) public(n *node) template {
 	text := c.known(n)
 	if c.args.anySecret(text) {
-		c.add(n.wrong("a secret parameter cannot stand here, where it would be printed").WithHint("it can be the text of fill, type or expect, or part of plain words"))
+		c.add(n.wrong("a secret parameter cannot stand here, where it would be printed").WithHint("it can be the text of fill, type, expect or a prompt, or part of plain words"))
 		return ""
 	}
 	return text

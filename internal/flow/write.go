@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +9,8 @@ import (
 
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
+	"agent-attach/refs"
+	"agent-attach/render"
 )
 
 // draft is a workflow that is being written.
@@ -17,6 +18,7 @@ type draft struct {
 	description string
 	params      []param
 	steps       []drafted
+	secrets     *refs.Secrets
 }
 
 // drafted is an exact step, whose values may have placeholders.
@@ -140,14 +142,31 @@ func yamlText(text template) string {
 	return strings.NewReplacer("{{", `\x7b\x7b`, `\ufdd0`, "{{", `\ufdd1`, "}}", `\\`, `\\`).Replace(strconv.Quote(string(text)))
 }
 
-// declare adds a parameter, with a number after its name if that is taken, and returns its placeholder.
+// hasCredential reports whether a text has what logs are masked for: a token by its name or its form.
+func hasCredential(text string) bool {
+	return render.NewRedactor(func(text string) string { return text }).Text(text) != text
+}
+
+// isSecret reports whether a text must stay out of the file.
+func (d *draft) isSecret(text string) bool {
+	return text != "" && (d.secrets.Scrub(text) != text || d.secrets.ScrubAll(text) == refs.Mask || hasCredential(text))
+}
+
+// declare adds a parameter, with a number after its name if that is taken, and returns
+// its placeholder. One whose name or default is that of a credential becomes a secret.
 func (d *draft) declare(p param) template {
 	base := p.spelling
+	if !p.secret && (d.isSecret(p.fallback) || hasCredential(base+`: "value"`)) {
+		p.secret, p.fallback = true, ""
+	}
 	for n := 2; findParam(d.params, p.spelling) != nil; n++ {
 		p.spelling = base + "_" + strconv.Itoa(n)
 	}
-	if p.name = normal(p.spelling); p.secret {
-		p.env = cmp.Or(p.env, strings.ToUpper(p.spelling))
+	if p.name = normal(p.spelling); p.secret && p.env == "" {
+		// A field called "pwd" must not be filled with the working folder.
+		if p.env = strings.ToUpper(p.spelling); slices.Contains(strings.Fields("HOME HOST LANG LOGNAME PATH PWD SHELL TERM USER USERNAME"), p.env) {
+			p.env = "APP_" + p.env
+		}
 	}
 	d.params = append(d.params, p)
 	return placeholder(p.spelling)

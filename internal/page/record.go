@@ -27,7 +27,8 @@ const (
 // heard is a message of record.js, or the end of a dialog.
 type heard struct {
 	Type      string   `json:"type"`
-	At        float64  `json:"at"`
+	Sent      float64  `json:"sent"`
+	At        float64  `json:"at"`   // if it happened earlier than that
 	ID        int      `json:"id"`   // of its element, within its document
 	From      int      `json:"from"` // of what was dragged
 	Name      string   `json:"name"`
@@ -41,6 +42,7 @@ type heard struct {
 	By        int      `json:"by"`
 	Secret    bool     `json:"secret"`
 	InField   bool     `json:"inField"`
+	Kind      string   `json:"kind"` // of the field that keys went to
 
 	place worldID
 	// node gives the element's node id, or 0 if its document went before that was known.
@@ -61,9 +63,13 @@ type recorder struct {
 	source  string // what starts to listen in a document
 	wake    chan struct{}
 
-	mu    sync.Mutex
-	queue []heard
-	stale bool // the screen has changed since it was last read
+	mu      sync.Mutex
+	queue   []heard
+	stale   bool // the screen has changed since it was last read
+	entries []*entry
+
+	// skew is how far the page's clock is ahead of ours, in milliseconds. Only hear uses it.
+	skew float64
 
 	before   *Screen
 	frames   map[worldID]*capture.Frame
@@ -94,6 +100,7 @@ func (p *Page) Record(ctx context.Context, ready func(), report func(Gesture)) e
 			cancel()
 		}
 		if err == nil || ended {
+			r.reportEntries(now, ended, report)
 			r.interpret(now, report)
 		}
 		if ended || fault.Is(err, fault.Unsupported, fault.State) {
@@ -173,9 +180,10 @@ func (r *recorder) order(ctx context.Context, place worldID, method string, args
 
 // add queues a message, if there is one, and asks for a new reading.
 func (r *recorder) add(message *heard) {
+	queued := message != nil && !r.noteEntry(*message)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.stale = true; message != nil {
+	if r.stale = true; queued {
 		r.queue = append(r.queue, *message)
 	}
 	select {
@@ -193,17 +201,21 @@ func (r *recorder) hear(ctx context.Context, event cdp.Event) {
 		Input    string `json:"userInput"`
 	}
 	var message heard
+	now := float64(time.Now().UnixMicro()) / 1000
 	switch event.Method {
 	case "Runtime.executionContextCreated":
 		r.add(nil)
 	case "Page.javascriptDialogClosed":
 		if event.Decode(&params) {
 			answer := map[bool]string{true: Accept, false: Dismiss}[params.Accepted]
-			r.add(&heard{Type: "dialog", At: float64(time.Now().UnixMicro()) / 1000, Texts: []string{answer, params.Input}})
+			r.add(&heard{Type: "dialog", At: now + r.skew, Texts: []string{answer, params.Input}})
 		}
 	case "Runtime.bindingCalled":
 		if !event.Decode(&params) || params.Name != r.binding || json.Unmarshal([]byte(params.Payload), &message) != nil {
 			return
+		}
+		if r.skew = message.Sent - now; message.At == 0 {
+			message.At = message.Sent
 		}
 		if message.place = (worldID{event.Session, params.Context}); message.Selector != "" {
 			message.node = r.identifyNow(ctx, message)

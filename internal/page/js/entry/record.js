@@ -20,6 +20,12 @@ function record(library, selectorOf, binding, lease) {
   let pressed;
   /** @type {{element: Element, at: number} | undefined} */
   let wheeled;
+  /** @type {{at: number, element: Element, keys: string[]} | undefined} The text being typed outside any field. */
+  let typing;
+  /** @type {{input: Element, id: number} | undefined} The button that opened a file field's chooser. */
+  let opener;
+  let lastClicked = 0;
+  const now = () => performance.timeOrigin + performance.now();
   const scrolls = new WeakMap();
   const observer = new MutationObserver(noteChange);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
@@ -39,9 +45,10 @@ function record(library, selectorOf, binding, lease) {
     delete world[slot];
   }
 
-  /** @param {object} message */
+  /** @param {{type: string} & Record<string, unknown>} message */
   function send(message) {
-    world[binding]?.(JSON.stringify({ at: performance.timeOrigin + performance.now(), ...message }));
+    if (message.type !== "type" && message.type !== "changed") typing = undefined;
+    world[binding]?.(JSON.stringify({ sent: now(), ...message }));
   }
 
   function noteChange() {
@@ -94,7 +101,7 @@ function record(library, selectorOf, binding, lease) {
   }
 
   on("pointerdown", (event, element) => {
-    pressed = undefined;
+    [pressed, opener, lastClicked] = [undefined, undefined, 0];
     const onScrollbar = element.clientWidth > 0 && element.scrollHeight > element.clientHeight && event.offsetX > element.clientWidth;
     if (onScrollbar) wheeled = { element, at: Infinity };
     if (onScrollbar) return watchScrolling(element);
@@ -116,9 +123,15 @@ function record(library, selectorOf, binding, lease) {
     if (moved && !start.contains(element) && !inField) {
       if (getSelection()?.isCollapsed !== false) send({ type: "drag", from: from.id, ...about(element) });
     } else {
+      lastClicked = from.id;
       send({ type: "click", id: from.id, button: ["left", "middle", "right"][event.button], modifiers: modifiersOf(event), inField });
     }
   });
+  // The app's own click on a hidden file field, which is why it need not be trusted.
+  addEventListener("click", event => {
+    const input = event.composedPath()[0];
+    if (lastClicked && input instanceof HTMLInputElement && input.type === "file") opener = { input, id: lastClicked };
+  }, { capture: true, passive: true, signal: ending.signal });
   on("dblclick", (_, element) => {
     if (!reportsItself(element) && elements.includes(element) && !element.matches(":read-write")) send({ type: "dblclick", id: about(element).id });
   });
@@ -135,7 +148,8 @@ function record(library, selectorOf, binding, lease) {
       return send({ type: element.checked ? "check" : "uncheck", ...about(element) });
     }
     if (element instanceof HTMLInputElement && element.type === "file") {
-      return send({ type: "upload", ...about(element), texts: [...element.files ?? []].map(file => file.name) });
+      const subject = opener?.input === element ? { id: opener.id } : about(element);
+      return send({ type: "upload", ...subject, texts: [...element.files ?? []].map(file => file.name) });
     }
     const { kind, value } = inspect(element);
     if (!["line", "area", "rich", "picker"].includes(kind)) return;
@@ -154,7 +168,7 @@ function record(library, selectorOf, binding, lease) {
         kind !== "line" && /^Arrow|^Page/.test(key) || key === "Enter" && kind !== "line" && kind !== "picker" && modifiers.includes("Shift");
       if (edits) return;
       if (key === "Enter" && !chord && (kind === "area" || kind === "rich")) { // a new line, unless the app takes it
-        const at = performance.timeOrigin + performance.now();
+        const at = now();
         return void setTimeout(() => {
           if (event.defaultPrevented && !inspect(element).value.trim()) send({ type: "press", texts: [key], modifiers, at });
         }, 50);
@@ -162,7 +176,17 @@ function record(library, selectorOf, binding, lease) {
     } else if (reportsItself(element) && !chord && !/^(Tab|Enter|Escape)$/.test(key)) {
       return;
     }
-    if (character && !chord && !modifiers.includes("Alt") && (key !== " " || kind !== "none")) return send({ type: "type", texts: [key] });
+    if (typing?.element !== element) typing = undefined;
+    // A typo is taken out of the text, or a password would be in pieces.
+    const erases = key === "Backspace" && modifiers.length === 0 && !!typing?.keys.length && kind !== "code";
+    // On a Mac, Alt makes characters such as @ and €, and only the others are shortcuts.
+    const types = character && !chord && (!modifiers.includes("Alt") || !!typing && /Mac/.test(navigator.platform));
+    if (erases || types && (key !== " " || kind !== "none" || (typing?.keys.length ?? 0) > 1)) {
+      typing ??= { at: now(), element, keys: [] };
+      if (erases) typing.keys.pop();
+      else typing.keys.push(key);
+      return send({ type: "type", at: typing.at, kind, texts: [typing.keys.join("")] });
+    }
     // With modifiers, key is what the layout makes of them, which is not what a person would call the chord.
     const name = key === " " ? "Space" : character && !/^[ -~]$/.test(key) ? /^(?:Key|Digit)(.)$/.exec(event.code)?.[1] ?? key : key;
     send({ type: "press", texts: [character && name !== "Space" ? name.toLowerCase() : name], modifiers });
