@@ -28,6 +28,7 @@ func TestFlow(t *testing.T) { runScripts(t, "testdata/flow", flowCommands()) }
 //	saveas windows FILE FROM   copy a file with its variables expanded, with a BOM and CRLF
 //	examples                   copy the example workflows and their profile into the work folder
 //	answers FILE               serve a model that gives the file's lines in turn; requests.txt gets what it is asked
+//	launch VAR PORT TITLE      as in TestApps
 //	begin ARG...               start agent-attach, and wait for its first line on standard error
 //	finish N [interrupt]       wait for that process to exit with N; its output becomes the script's
 //	listeners TYPE N           the recorder's isolated world has N listeners of a type on the current page's window
@@ -46,6 +47,7 @@ func flowCommands() scriptCommands {
 			ts.Check(os.WriteFile(ts.MkAbs("agent-attach.yaml"), profile, 0o600))
 		},
 		"answers":   serveAnswers,
+		"launch":    withRig(3, launchApp),
 		"listeners": withRig(2, countOwnListeners),
 		"begin": func(ts *testscript.TestScript, _ bool, args []string) {
 			begun.Store(ts, beginWaiting(ts, args))

@@ -73,8 +73,8 @@ func (p *Profile) table(taken command.Table) (command.Table, error) {
 
 func (a *appCommand) entry(found *problems, p *Profile) *command.Command {
 	c := &command.Command{
-		Name: a.name, Group: command.GroupApp, Summary: cmp.Or(oneLine(a.description), "a command of the app"),
-		Help: "It comes from " + oneLine(p.file) + ".", Acts: !a.reads, Planner: a.planner && p.trusted,
+		Name: a.name, Group: command.GroupApp, Summary: cmp.Or(caption(a.description), "a command of the app"),
+		Help: "It comes from " + caption(p.file) + ".", Acts: !a.reads, Planner: a.planner && p.trusted,
 	}
 	if !p.trusted {
 		c.Summary += " (needs agent-attach trust)"
@@ -91,7 +91,7 @@ func (a *appCommand) entry(found *problems, p *Profile) *command.Command {
 			c.Options = []command.Param{secretOption()}
 			continue
 		}
-		arg := command.Param{Name: param.name, Help: oneLine(param.description), Optional: param.rank() > 0}
+		arg := command.Param{Name: param.name, Help: caption(param.description), Optional: param.rank() > 0}
 		if !arg.Optional {
 			arg.Type = command.Text
 		}

@@ -34,7 +34,7 @@ func (c *compiler) condition(n *node) *condition {
 	}
 	text := template(strings.TrimSpace(string(n.text)))
 	_, optional := cutIfFound(text)
-	stated := regexp.MustCompile(`(?i)\s+(?:is\s+)?(?:` + strings.Join(states(), "|") + `)$`)
+	element, _ := cutState(text)
 	quoted := regexp.MustCompile(`(?i)^(?:the text |text |the page shows )?['"]([^'"]+)['"](?: is)? (?:visible|shown|found|present|exists)$`)
 	switch names := text.names(); {
 	case n.blank():
@@ -47,7 +47,7 @@ func (c *compiler) condition(n *node) *condition {
 	case quoted.MatchString(string(text)):
 		words := &node{place: n.place, shape: scalar, key: "text", text: template(quoted.FindStringSubmatch(string(text))[1])}
 		return as("expect", node{place: n.place, shape: mapping, items: []*node{words}})
-	case n.shape != scalar || isLocator(template(stated.ReplaceAllString(string(text), ""))):
+	case n.shape != scalar || isLocator(element):
 		return as("expect", *n)
 	case optional:
 		return as("intent", *n)
@@ -110,10 +110,10 @@ func (r *run) ask(ctx context.Context, probe *step) (bool, error) {
 		return false, fault.From(outcome.Err).WithDetails(`a condition in words needs a model; these do not: if: button "OK", if: {text: Saved}, if: {param: name}`)
 	}
 	var reply struct {
-		Answer bool `json:"answer"`
+		Answer *bool `json:"answer"`
 	}
-	if err := json.Unmarshal(extracted(outcome), &reply); err != nil {
+	if err := json.Unmarshal(extracted(outcome), &reply); err != nil || reply.Answer == nil { // null is how it says that it cannot tell
 		return false, fault.New(fault.Model, "the model answered neither true nor false")
 	}
-	return reply.Answer, nil
+	return *reply.Answer, nil
 }

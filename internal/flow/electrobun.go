@@ -1,10 +1,7 @@
 package flow
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,13 +14,9 @@ import (
 	"agent-attach/render"
 )
 
-//go:embed open-repo.yaml
-var openRepoSource string
-
 const (
-	builtinFile = "(built in)"
-	shell       = "shell"
-	bridge      = "globalThis.__quiverAutomation"
+	shell  = "shell"
+	bridge = "globalThis.__quiverAutomation"
 	// tabTime is the timeout of what waits for the app to make a view.
 	tabTime = 15 * time.Second
 )
@@ -84,7 +77,7 @@ func (t Tabs) String() string {
 	}
 	lines := make([]string, len(t.Tabs))
 	for i, tab := range t.Tabs {
-		lines[i] = map[bool]string{true: "* ", false: "  "}[tab.ID == t.Active] + oneLine(tab.ID) + "  " + render.Quote(tab.Label)
+		lines[i] = map[bool]string{true: "* ", false: "  "}[tab.ID == t.Active] + caption(tab.ID) + "  " + render.Quote(tab.Label)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -152,10 +145,10 @@ func newTab(ctx context.Context, c *command.Call) (command.Result, error) {
 	_, err = wait.Run(ctx, c.As(wait, command.Values{"app": {"true"}, "target": {made.ID}, "timeout": {c.Timeout().String()}}))
 	if c.Outcome.Target = ""; err != nil {
 		failure := fault.From(err)
-		failure.Message = "the app made " + oneLine(made.ID) + ", but " + failure.Message
+		failure.Message = "the app made " + caption(made.ID) + ", but " + failure.Message
 		return nil, failure
 	}
-	return command.Action{Summary: "Opened " + oneLine(made.ID), Value: made.ID}, c.FollowTabs(ctx)
+	return command.Action{Summary: "Opened " + caption(made.ID), Value: made.ID}, c.FollowTabs(ctx)
 }
 
 // changeTab makes a command that calls the bridge with a tab's id, and waits until the app's tabs show the effect.
@@ -171,7 +164,7 @@ func changeTab(method, verb string, done func(now Tabs, id string) bool) func(co
 			} else if err := askBridge(ctx, v, nil, method, id); err != nil {
 				return nil, err
 			}
-			return command.Action{Summary: verb + " " + oneLine(id), Value: id}, page.Poll(ctx, time.Now().Add(c.Timeout()), func() error {
+			return command.Action{Summary: verb + " " + caption(id), Value: id}, page.Poll(ctx, time.Now().Add(c.Timeout()), func() error {
 				var now Tabs
 				if err := askBridge(ctx, v, &now, "listTabs"); err != nil || done(now, id) {
 					return err
@@ -184,41 +177,4 @@ func changeTab(method, verb string, done func(now Tabs, id string) bool) func(co
 		}
 		return result, c.FollowTabs(ctx)
 	}
-}
-
-func openRepoWorkflow() (*workflow, error) {
-	w, err := parseWorkflow("open-repo", openRepoSource)
-	if err == nil {
-		w.derive = func(args arguments) { args.values["name"] = repositoryName(args.values["path"]) }
-	}
-	return w, err
-}
-
-// repositoryName is the part of a location that an app shows once it has opened it.
-func repositoryName(location string) string {
-	if match := regexp.MustCompile(`^https?://[^/]+/[^/]+/([^/?#]+)`).FindStringSubmatch(location); match != nil {
-		location = match[1]
-	}
-	location = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(location), `/\`), ".git")
-	return cmp.Or(location[strings.LastIndexAny(location, `/\`)+1:], "/")
-}
-
-func openRepo(ctx context.Context, c *command.Call) (command.Result, error) {
-	w, err := openRepoWorkflow()
-	if err != nil {
-		return nil, err
-	}
-	args := newArguments()
-	args.values["path"], args.values["tab"] = c.String("path"), c.String("tab")
-	if strings.TrimSpace(c.String("path")) == "" {
-		return nil, fault.New(fault.Usage, "the path is empty")
-	} else if c.Given("tab") {
-		c = c.On(c.String("tab"))
-	}
-	report, err := runAsCommand(ctx, c, w, args)
-	if err != nil {
-		return nil, err
-	}
-	c.Outcome.Target = report.Steps[len(report.Steps)-1].outcome.Target
-	return command.Action{Summary: "Opened " + render.Quote(c.String("path"))}, nil
 }

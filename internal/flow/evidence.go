@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -19,26 +20,24 @@ import (
 // evidenceLimit is how long each look at a page that has failed may take.
 const evidenceLimit = 5 * time.Second
 
-// worthALook reports whether a failure leaves a page that can tell more.
-func worthALook(err error) bool {
-	return !fault.Is(err, fault.Interrupted, fault.Unreachable, fault.NoTarget, fault.AmbiguousTarget, fault.TargetGone, fault.Crashed, fault.Blocked)
+// worthALook reports whether a failure leaves a page that can tell more. Of workflows
+// that run one another, the outermost looks.
+func worthALook(ctx context.Context, err error) bool {
+	return err != nil && ctx.Value(nestingKey{}) == nil && !fault.Is(err, fault.Interrupted, fault.Unreachable, fault.NoTarget, fault.AmbiguousTarget, fault.TargetGone, fault.Crashed, fault.Blocked)
 }
 
 // explain adds to a failure what the app itself says. With a folder, it also
 // saves the screen, its picture and the console there.
 func (r *run) explain(ctx context.Context, failure *fault.Error, folder string) {
-	values := command.Values{"timeout": {evidenceLimit.String()}}
-	if r.failedIn != "" {
-		values["target"] = []string{r.failedIn}
-	}
+	look := cmp.Or(r.last, r.look(&step{}, nil))
+	values := look.Step.Values
+	values["timeout"] = []string{evidenceLimit.String()}
 	save := func(name, text string) error {
 		if folder == "" {
 			return nil
 		}
 		return command.WriteFile(filepath.Join(folder, name), []byte(r.Secrets.Scrub(text)))
 	}
-	look := r.As(&command.Command{Name: "look"}, values)
-	look.Outcome = &command.Outcome{}
 	_, unseen := look.Visit(ctx, func(ctx context.Context, v *command.Visit) (command.Result, error) {
 		screen, err := v.Page.Look(ctx, page.LookOptions{})
 		if err != nil {
@@ -50,17 +49,12 @@ func (r *run) explain(ctx context.Context, failure *fault.Error, folder string) 
 		}
 		return nil, err
 	})
-	for _, name := range []string{"port", "cdp", "session"} {
-		if r.Given(name) {
-			values[name] = r.Step.Values[name]
-		}
-	}
 	if failure.Kind != fault.Expectation { // which has them already
 		recent := with(with(command.Step{Command: "errors", Values: values}, "since", "1m"), "limit", "3")
 		logged, _ := r.Run(ctx, recent).Result.(command.Logged)
 		for _, entry := range logged.Entries {
 			first, _, _ := strings.Cut(command.LogEntry{Entry: entry}.String(), "\n")
-			failure.Details = append(failure.Details, oneLine(first))
+			failure.Details = append(failure.Details, caption(first))
 		}
 	}
 	if folder == "" {

@@ -50,8 +50,14 @@ func (c *compiler) exact(n *node) *step {
 		b.named(value)
 	}
 	b.step.aim, b.ifFound = c.aim(b.rest), b.ifFound || c.flag(b.rest.get("if-found"))
-	if c.timeout != "" && b.run.Values["timeout"] == nil && b.command.Group != command.GroupIntent {
-		b.run.Values["timeout"] = []string{c.timeout}
+	if app := c.fill(b.rest.get("app")); app != "" {
+		if err := b.run.Values.SetApp(app); err != nil {
+			c.add(n.blame(err))
+		}
+	}
+	b.step.timeout = cmp.Or(strings.Join(b.run.Values["timeout"], ""), c.timeout)
+	if b.step.timeout != "" && b.command.Group != command.GroupIntent { // for which it would limit the model too
+		b.run.Values["timeout"] = []string{b.step.timeout}
 	}
 	if len(c.problems) == before {
 		b.verify(n)
@@ -80,14 +86,20 @@ func (b *binding) spread(n *node) []*node {
 		first.text, b.ifFound = cutIfFound(n.text)
 		return []*node{&first}
 	}
-	state := &node{place: n.place, shape: scalar, text: "visible"}
-	if match := regexp.MustCompile(`(?i)^(.*?)\s+(?:is\s+)?(` + strings.Join(states(), "|") + `)$`).FindStringSubmatch(string(n.text)); match != nil {
-		first.text, state.text = template(match[1]), template(match[2])
-	} else if !isLocator(n.text) {
+	var state string
+	if first.text, state = cutState(n.text); state == "" && !isLocator(n.text) {
 		return []*node{n}
 	}
-	b.run.Values["condition"] = []string{string(state.text)} // a key of the step may replace it
+	b.run.Values["condition"] = []string{cmp.Or(state, "visible")} // a key of the step may replace it
 	return []*node{&first}
+}
+
+// cutState takes a state such as "is hidden" off the end of a text.
+func cutState(text template) (rest template, state string) {
+	if match := regexp.MustCompile(`(?i)^(.*?)\s+(?:is\s+)?(` + strings.Join(states(), "|") + `)$`).FindStringSubmatch(string(text)); match != nil {
+		return template(match[1]), match[2]
+	}
+	return text, ""
 }
 
 // states are the conditions of expect that take no value.
@@ -119,10 +131,12 @@ func (b *binding) named(value *node) {
 		key = b.command.Args[1].Name
 	}
 	at := slices.IndexFunc(params, func(p command.Param) bool { return normal(p.Name) == key })
+	_, isTruth := truth(value.text.String())
 	switch {
 	case slices.Contains([]string{"base-url", "provider", "cdp", "profile", "json"}, key):
 		b.add(value.wrong("a workflow cannot set %s", key).WithHint("give it on the command line or in the environment"))
-	case key == "target" || at < 0 && (key == "url" || key == "if-found"):
+	// wait has a switch called app, beside the global option.
+	case key == "app" && (params[at].Type != command.Switch || !isTruth), key == "target" || at < 0 && (key == "url" || key == "if-found"):
 		b.rest.items = append(b.rest.items, value)
 	case at < 0 && b.command.Name == "expect" && slices.Contains(states(), key):
 		b.set(b.command.Args[0], value)
@@ -184,13 +198,15 @@ func (b *binding) set(param command.Param, n *node) {
 		value = b.known(n).fill(values)
 	case param.Type == command.Locator || b.command.Name == "wait" && name == "what":
 		value = b.locator(n)
-	case param.Value == "JS":
+	case isScript(param):
 		value = b.public(n).fillScript(values)
 	default:
 		value = b.fill(n)
 	}
 	b.run.Values[name] = append(b.run.Values[name], value)
 }
+
+func isScript(param command.Param) bool { return param.Value == "JS" }
 
 func (b *binding) takesSecret(param command.Param) bool {
 	args := b.command.Args
@@ -233,7 +249,7 @@ func (b *binding) verify(n *node) {
 	b.check(n, b.run)
 	switch {
 	case b.idle && n.hasPlaceholder():
-	case b.sealed && (name == "run" || name == "batch" || values["file"] != nil && strings.HasSuffix(name, "eval")):
+	case b.sealed && (b.command.RunsSteps || values["file"] != nil && slices.ContainsFunc(b.command.Args, isScript)):
 		b.add(n.wrong("a command of a trusted profile cannot take code from another file").WithHint("make that a command of the profile too, and use it as a step"))
 	case b.ifFound && name != "intent" && b.step.locator() == "":
 		b.add(n.wrong("if-found needs a command that takes a locator"))

@@ -47,8 +47,12 @@ func foundNothing(result command.Result) bool {
 // request says an action in words, with %s for its element. It is "" for what is
 // never healed: above all a check, which is there to fail when its element is gone.
 func request(run command.Step) string {
-	if len(run.Values["modifiers"]) > 0 || len(run.Values["value"]) > 1 || run.Values["file"] != nil || run.Values["stdin"] != nil {
-		return ""
+	// An option that the words do not say would be lost.
+	said := slices.Concat(addressOptions(), answerOptions(), strings.Fields("locator text value secret button submit session timeout diff screenshot-on-failure"))
+	for name, values := range run.Values {
+		if len(values) > 1 || !slices.Contains(said, name) {
+			return ""
+		}
 	}
 	name := run.Command
 	if button := strings.ToLower(strings.Join(run.Values["button"], "")); button != "" && button != "left" {
@@ -58,7 +62,7 @@ func request(run command.Step) string {
 		"click": "click %s", "right click": "right-click %s", "dblclick": "double-click %s", "hover": "hover over %s", "focus": "focus %s",
 		"check": "check %s", "uncheck": "uncheck %s", "fill": "fill %s with {{text}}", "select": "select {{text}} in %s",
 	}[name]
-	if submits, _ := truth(strings.Join(run.Values["submit"], "")); submits {
+	if submits, _ := truth(strings.Join(run.Values["submit"], "")); submits && words != "" {
 		words += ", then press Enter"
 	}
 	return words
@@ -82,7 +86,7 @@ func inWords(source string) (named, renamed string) {
 // heal has intent do what a step meant to.
 func (r *run) heal(ctx context.Context, s *step, failed *command.Outcome) *command.Outcome {
 	values := command.Values{"max-steps": {"3"}}
-	for _, name := range []string{"dialog", "dialog-text", "port"} {
+	for _, name := range answerOptions() {
 		if given := s.run.Values[name]; given != nil {
 			values[name] = given
 		}

@@ -51,18 +51,22 @@ func (l Listing) String() string {
 	for _, w := range l.Workflows {
 		usage := w.Name
 		for _, p := range w.Params {
-			usage += map[bool]string{true: " " + p.Name + "=…", false: " [" + p.Name + "=…]"}[p.Required]
+			if p.Required {
+				usage += " " + p.Name + "=…"
+			} else {
+				usage += " [" + p.Name + "=…]"
+			}
 		}
-		_, _ = table.Write([]byte(oneLine(usage) + "\t" + oneLine(cmp.Or(w.Problem, w.Description)) + "\t" + oneLine(w.File) + "\n"))
+		_, _ = table.Write([]byte(caption(usage) + "\t" + caption(cmp.Or(w.Problem, w.Description)) + "\t" + caption(w.File) + "\n"))
 	}
 	_ = table.Flush() // a strings.Builder never fails
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// oneLine makes text from a file safe for a line of help or of a table.
-func oneLine(text string) string {
+// caption makes text from a file safe for a line of help or of a table.
+func caption(text string) string {
 	const longest = 200
-	return render.Plain(render.Shorten(strings.Join(strings.Fields(text), " "), longest))
+	return render.Plain(render.Shorten(render.Flatten(text), longest))
 }
 
 func listed(file string, w *workflow, err error) Listed {
@@ -80,14 +84,18 @@ func listed(file string, w *workflow, err error) Listed {
 	return entry
 }
 
+func isYAML(file string) bool {
+	ending := strings.ToLower(filepath.Ext(file))
+	return ending == ".yaml" || ending == ".yml"
+}
+
 func (l library) list() []Listed {
 	builtin, err := openRepoWorkflow()
 	all := []Listed{listed(builtinFile, builtin, err)}
 	for _, folder := range l {
 		entries, _ := os.ReadDir(folder) // most projects have only one of the folders
 		for _, entry := range entries {
-			ending := strings.ToLower(filepath.Ext(entry.Name()))
-			if !entry.IsDir() && (ending == ".yaml" || ending == ".yml") && stem(entry.Name()) != profileStem {
+			if !entry.IsDir() && isYAML(entry.Name()) && stem(entry.Name()) != profileStem {
 				file := filepath.Join(folder, entry.Name())
 				w, err := readWorkflow(file)
 				all = append(all, listed(file, w, err))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
 )
 
@@ -139,4 +140,32 @@ func slug(text, separator string, most int, fallback string) string {
 	const longest = 40
 	name := []rune(strings.Join(words[:min(most, len(words))], separator))
 	return cmp.Or(string(name[:min(longest, len(name))]), fallback)
+}
+
+func secretOption() command.Param {
+	return command.Param{Name: "secret", Value: "NAME=VAR", Repeated: true, Help: "take a parameter from an environment variable, and keep it out of all output"}
+}
+
+// take reads --param and --secret.
+func (a arguments) take(options command.Values, runner *command.Runner, params []param) error {
+	for _, option := range []string{"param", "secret"} {
+		for _, given := range options[option] {
+			name, value, found := strings.Cut(given, "=")
+			p := findParam(params, name)
+			switch {
+			case !found && (option == "param" || p == nil): // not repeated, since it may be a password
+				return fault.New(fault.Usage, "--%s takes the name of a parameter, = and more", option).WithHint("as in --param path=~/src/app or --secret token=API_TOKEN; %s", spellings(params))
+			case p == nil:
+				return fault.New(fault.Usage, "the workflow has no parameter %q", name).WithHint("%s", spellings(params))
+			case option == "secret":
+				var err error
+				if value, err = runner.Secret(cmp.Or(value, name)); err != nil {
+					return err
+				}
+				a.secret[p.name] = true
+			}
+			a.values[p.name] = value
+		}
+	}
+	return nil
 }

@@ -1,10 +1,8 @@
 package flow
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,9 +32,9 @@ type run struct {
 	stirred bool
 	// calmed says that the last action was watched until it had no more effect.
 	calmed bool
-	// failedIn is the target of the step that failed, or "".
-	failedIn string
-	rounds   int // how many repeatedlys are running
+	// last looks at the target of the last step, which after a failure is where that was. It may be nil.
+	last   *command.Call
+	rounds int // how many repeatedlys are running
 }
 
 type nestingKey struct{}
@@ -67,12 +65,16 @@ func (r *run) execute(ctx context.Context, steps []*step, args arguments) error 
 			r.report.cases = append(r.report.cases, ran)
 		}
 	}
+	r.report.passed = err == nil
 	return err
 }
 
+// answerOptions say how to answer a dialog.
+func answerOptions() []string { return []string{"dialog", "dialog-text"} }
+
 // lend passes the call's options on to its steps, until restore is called.
 func (r *run) lend() (restore func()) {
-	unlend, listen := r.Lend(append(modelOptions(), "dialog", "dialog-text", "screenshot-on-failure")...), r.Listen
+	unlend, listen := r.Lend(slices.Concat(modelOptions(), answerOptions(), []string{"screenshot-on-failure"})...), r.Listen
 	delete(r.Defaults, "diff") // which a batch may have lent to the workflow as a whole
 	r.Listen = true
 	return func() {
@@ -89,13 +91,17 @@ func (r *run) step(ctx context.Context, s *step) (found bool, err error) {
 	switch s.kind {
 	case aiming:
 		if !s.overridable || !r.Given("target") {
-			r.target, err = r.resolve(ctx, s.aim)
+			r.target, err = r.resolve(ctx, s)
 		}
 		found = true
 	case branching:
 		if found, err = r.holds(ctx, s.test); err == nil {
-			r.tell(s, &command.Outcome{Result: remark(fmt.Sprintf("%s: %s", s.text, map[bool]string{true: "yes", false: "no"}[found]))})
-			return r.steps(ctx, map[bool][]*step{true: s.body, false: s.otherwise}[found])
+			answer, chosen := "no", s.otherwise
+			if found {
+				answer, chosen = "yes", s.body
+			}
+			r.tell(s, &command.Outcome{Result: remark(s.text + ": " + answer)})
+			return r.steps(ctx, chosen)
 		}
 	case repeating:
 		return true, r.repeat(ctx, s)
@@ -130,60 +136,6 @@ func (r *run) repeat(ctx context.Context, s *step) error {
 	r.report.Line = s.line
 	return s.failure(fault.New(fault.Expectation, `after %d rounds, its "if found" steps still find something`, maxRounds).
 		WithHint("see whether the element stays on the screen when there is nothing more to do"))
-}
-
-// resolve waits for a target, since the step before may only just have asked the app for it.
-func (r *run) resolve(ctx context.Context, to *aim) (target string, err error) {
-	if to.target == "" && to.url == "" {
-		return "", nil
-	}
-	err = page.Poll(ctx, time.Now().Add(r.Timeout()), func() error {
-		app, err := r.App(ctx)
-		if err != nil {
-			return err
-		}
-		find := app.Find
-		if to.url != "" {
-			find = app.FindURL
-		}
-		found, err := find(cmp.Or(to.url, to.target))
-		if target = found.ID; fault.Is(err, fault.NoTarget) {
-			return page.NotYet(err)
-		}
-		return err
-	})
-	return target, err
-}
-
-func (r *run) targetOf(ctx context.Context, s *step) (string, error) {
-	if s.aim == nil {
-		return r.target, nil
-	}
-	return r.resolve(ctx, s.aim)
-}
-
-// with is a step with one more value.
-func with(run command.Step, name, value string) command.Step {
-	values := command.Values{}
-	maps.Copy(values, run.Values)
-	values[name] = []string{value}
-	return command.Step{Command: run.Command, Values: values}
-}
-
-// send runs a command on the target of a step, with that step's secrets.
-func (r *run) send(ctx context.Context, s *step, run command.Step) *command.Outcome {
-	target, err := r.targetOf(ctx, s)
-	if err != nil {
-		return &command.Outcome{Err: err}
-	} else if target != "" {
-		run = with(run, "target", target)
-	}
-	getenv := r.Getenv
-	defer func() { r.Getenv = getenv }()
-	r.Getenv = func(name string) string { return cmp.Or(s.secrets[name], getenv(name)) }
-	outcome := r.Run(ctx, run)
-	r.failedIn = cmp.Or(target, outcome.Target)
-	return outcome
 }
 
 // command runs a step that is a command, and reports whether it found its element.
@@ -263,15 +215,4 @@ func (r *run) tell(s *step, outcome *command.Outcome) {
 		r.report.streamed = true
 		r.Stream(&shown)
 	}
-}
-
-// remark is the result of a step that only decided something.
-type remark string
-
-func (remark) Kind() string     { return "remark" }
-func (r remark) String() string { return "· " + string(r) }
-
-// MarshalJSON makes it an object, as every result is.
-func (r remark) MarshalJSON() ([]byte, error) {
-	return encode(map[string]string{"summary": string(r)})
 }

@@ -29,14 +29,12 @@ func (r *run) sendWatched(ctx context.Context, s *step) (outcome *command.Outcom
 	if !r.watches(s) {
 		return r.send(ctx, s, s.run)
 	}
-	target, err := r.targetOf(ctx, s)
+	where, err := r.targetOf(ctx, s)
 	if err != nil {
 		return &command.Outcome{Err: err}
 	}
-	look := r.As(&command.Command{Name: "look", Follows: r.Table.Find(s.run.Command).Follows}, nil)
-	if look.Outcome = (&command.Outcome{}); target != "" {
-		look = look.On(target)
-	}
+	look := r.look(s, where)
+	look.Command.Follows = r.Table.Find(s.run.Command).Follows
 	var second *page.Page
 	_, _ = look.Visit(ctx, func(ctx context.Context, v *command.Visit) (command.Result, error) { // the step itself will report any trouble
 		store, err := v.Store(v.Page.App)
@@ -49,14 +47,14 @@ func (r *run) sendWatched(ctx context.Context, s *step) (outcome *command.Outcom
 		return r.send(ctx, s, s.run)
 	}
 	defer second.Close()
-	if !second.Around(ctx, r.Timeout(), func() { outcome = r.send(ctx, s, s.run) }) {
+	if !second.Around(ctx, r.patience(s), func() { outcome = r.send(ctx, s, s.run) }) {
 		r.noteRestless(s)
 	}
 	return outcome
 }
 
 func (r *run) noteRestless(s *step) {
-	if note := fmt.Sprintf("%s: the screen was still changing after %s", s.place, r.Timeout()); !slices.Contains(r.Outcome.Notes, note) {
+	if note := fmt.Sprintf("%s: the screen was still changing after %s", s.place, r.patience(s)); !slices.Contains(r.Outcome.Notes, note) {
 		r.Note(note)
 	}
 }
@@ -67,7 +65,7 @@ func (r *run) settle(ctx context.Context, s *step) error {
 		return nil
 	}
 	r.stirred = false
-	outcome := r.send(ctx, s, command.Step{Command: "wait", Values: command.Values{"settled": {"true"}, "timeout": {r.Timeout().String()}}})
+	outcome := r.send(ctx, s, command.Step{Command: "wait", Values: command.Values{"settled": {"true"}, "timeout": {r.patience(s).String()}}})
 	if fault.Is(outcome.Err, fault.Timeout) {
 		r.noteRestless(s)
 		return nil

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +32,7 @@ type step struct {
 	// secrets stand in for the environment variables that run names, which keeps them off its values.
 	secrets map[string]string
 	aim     *aim
+	timeout string // its own or the workflow's, or ""
 	// overridable says that --target goes before it.
 	overridable bool
 	ifFound     bool
@@ -55,7 +55,7 @@ type compiler struct {
 	*workflow
 	table   command.Table
 	args    arguments
-	timeout string
+	timeout string // the workflow's, or ""
 	// idle says that the steps will not run, so that parameters may lack their values.
 	idle bool
 }
@@ -79,7 +79,7 @@ func (c *compiler) steps(n *node) []*step {
 			i++
 		}
 		if s := c.step(item); s != nil {
-			s.place, s.text = item.place, cmp.Or(s.text, summary(item))
+			s.place, s.text, s.timeout = item.place, cmp.Or(s.text, summary(item)), cmp.Or(s.timeout, c.timeout)
 			if len(steps) > 0 {
 				steps[len(steps)-1].beforeDecision = s.decides()
 			}
@@ -114,14 +114,16 @@ func summary(n *node) string {
 	const longest = 120
 	parts := make([]string, len(n.items))
 	for i, item := range n.items {
-		if parts[i] = summary(item); item.shape == list || item.shape == mapping {
-			parts[i] = fmt.Sprintf(map[shape]string{list: "[%s]", mapping: "{%s}"}[item.shape], parts[i])
+		if parts[i] = summary(item); item.shape == list {
+			parts[i] = "[" + parts[i] + "]"
+		} else if item.shape == mapping {
+			parts[i] = "{" + parts[i] + "}"
 		}
 		if n.shape == mapping {
 			parts[i] = strings.TrimSuffix(item.spelling+": "+parts[i], ": ")
 		}
 	}
-	return render.Shorten(strings.Join(strings.Fields(n.text.String()+strings.Join(parts, ", ")), " "), longest)
+	return render.Shorten(render.Flatten(n.text.String()+strings.Join(parts, ", ")), longest)
 }
 
 // known checks the placeholders of a scalar, and returns its text.

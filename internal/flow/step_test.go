@@ -31,12 +31,15 @@ func TestStepsBecomeCommands(t *testing.T) {
 		`expect: button "Save"`:                              `expect map[condition:[visible] locator:[button "Save"]]`,
 		`expect: {locator: .row, count: 007}`:                `expect map[condition:[count] locator:[.row] wanted:[007]]`,
 		"expect: .row\n    text: no":                         `expect map[locator:[.row] text:[no]]`,
+		"wait: {app: true}\n    app: Code":                   `wait map[app:[true] cdp:[app://Code]]`,
+		`wait: {text: Saved, app: Code}`:                     `wait map[cdp:[app://Code] text:[Saved]]`,
+		`click: li:nth-child({{row}})`:                       `click map[locator:[li:nth-child(12)]]`,
 		`wait: 500`:                                          `wait map[what:[500]]`,
 		`select: {locator: select, value: [a, b]}`:           `select map[locator:[select] value:[a b]]`,
 		`run: {workflow: x, param: {a: 1}}`:                  `run map[param:[a=1] workflow:[x]]`,
 		"eval: |\n      // it's\n      f(`${ {{n}} }{{n}}`)": "eval map[script:[// it's\nf(`${ \"x\\u0029\" }x\\u0029`)\n]]",
 	} {
-		w, err := parseWorkflow("test", "params: {some_path: 'a \"b\" c\\', n: x)}\ninstructions:\n  - "+typed+"\n")
+		w, err := parseWorkflow("test", "params: {some_path: 'a \"b\" c\\', n: x), row: 12}\ninstructions:\n  - "+typed+"\n")
 		if err != nil {
 			t.Errorf("%s: %v", typed, err)
 			continue

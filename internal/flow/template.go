@@ -86,7 +86,12 @@ func (t template) fillLocator(values map[string]string) string {
 	case len(names) == 0 || err != nil || len(names) == 1 && strings.HasPrefix(string(t), openMark) && strings.HasSuffix(string(t), closeMark):
 		return t.fill(values)
 	case locator.By == refs.ByCSS:
-		return t.expand(func(name, _ string) string { return escaped(values[name], "\\%06x ") })
+		return t.expand(func(name, before string) string {
+			if strings.HasSuffix(before, "(") && strings.Trim(values[name], "0123456789") == "" {
+				return values[name] // as in :nth-child(2), where an escape is no number
+			}
+			return escaped(values[name], "\\%06x ")
+		})
 	case locator.By != refs.ByLine:
 		return string(locator.By) + "=" + render.Quote(template(locator.Text).fill(values))
 	}

@@ -72,7 +72,7 @@ func (w *workflow) plan(table command.Table, args arguments, getenv func(string)
 	}
 	var steps []*step
 	if aim := c.aim(w.root); aim != nil {
-		steps = append(steps, &step{place: aim.place, kind: aiming, aim: aim, overridable: true})
+		steps = append(steps, &step{place: aim.place, kind: aiming, aim: aim, timeout: c.timeout, overridable: true})
 	}
 	steps = append(steps, c.steps(w.root.get("instructions"))...)
 	return steps, cmp.Or(c.err(), missing)

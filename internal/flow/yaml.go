@@ -11,7 +11,6 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/unicode/norm"
 
 	"agent-attach/internal/fault"
 )
@@ -26,48 +25,6 @@ const (
 
 // formatVersion is the newest format of workflows and profiles that is understood.
 const formatVersion = "1"
-
-type shape int
-
-const (
-	empty shape = iota
-	scalar
-	list
-	mapping
-)
-
-// node is a piece of a YAML file. Every scalar is text, as it was typed.
-type node struct {
-	place
-	shape shape
-	text  template
-	items []*node // of a list, or the values of a mapping
-	// key is what a value of a mapping is filed under, in lower case and with dashes for underscores.
-	key string
-	// spelling is the key as it was typed.
-	spelling string
-}
-
-// place is a line of a file.
-type place struct {
-	file string
-	line int
-}
-
-func (p place) String() string { return fmt.Sprintf("%s:%d", p.file, p.line) }
-
-// wrong makes an error about what stands at a place.
-func (p place) wrong(format string, args ...any) *fault.Error {
-	return fault.New(fault.BadFile, "%s: %s", p, template(fmt.Sprintf(format, args...)))
-}
-
-// blame puts the place in front of an error.
-func (p place) blame(err error) *fault.Error {
-	cause := fault.From(err)
-	wrong := p.wrong("%s", cause.Message)
-	wrong.Details, wrong.Hint = cause.Details, cause.Hint
-	return wrong
-}
 
 // parseYAML reads the one document of a file.
 func parseYAML(file, source string) (*node, error) {
@@ -206,106 +163,6 @@ func (c *converter) addEntries(n *node, entries []*ast.MappingValueNode, depth i
 		if seen[value.key], n.items = key.line, append(n.items, value); i == 0 {
 			n.place = key.place
 		}
-	}
-	return nil
-}
-
-// normal is the one spelling of a key or a parameter's name.
-func normal(name string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(name)), " ")), "_", "-")
-}
-
-// get returns a value of a mapping. It is nil if there is none.
-func (n *node) get(key string) *node {
-	if n == nil || n.shape != mapping {
-		return nil
-	}
-	if i := slices.IndexFunc(n.items, func(value *node) bool { return value.key == key }); i >= 0 {
-		return n.items[i]
-	}
-	return nil
-}
-
-// blank reports whether a node is absent or has nothing in it.
-func (n *node) blank() bool { return n == nil || n.shape == empty }
-
-// problems collects what is wrong with a file, so that one run shows it all.
-type problems []*fault.Error
-
-func (p *problems) add(err *fault.Error) { *p = append(*p, err) }
-
-// err is the first problem, with the others as its details.
-func (p problems) err() error {
-	const most = 20
-	if len(p) == 0 {
-		return nil
-	}
-	first := *p[0]
-	for _, other := range p[1:min(len(p), most)] {
-		first.Details = append(first.Details, other.Message)
-	}
-	if len(p) > most {
-		first.Details = append(first.Details, fmt.Sprintf("and %d more", len(p)-most))
-	}
-	return &first
-}
-
-// only checks that a node is a mapping with no keys but some. what names it.
-func (p *problems) only(n *node, what string, keys ...string) {
-	if !n.blank() && n.shape != mapping {
-		p.add(n.wrong("%s must be a mapping with some of: %s", what, strings.Join(keys, ", ")))
-		return
-	}
-	for _, value := range p.entries(n, what) {
-		if !slices.Contains(keys, value.key) {
-			p.add(value.wrong("%s has no key %q", what, value.spelling).WithHint("its keys are %s", strings.Join(keys, ", ")))
-		}
-	}
-}
-
-// entries are the values of what must be a mapping, if it is there at all.
-func (p *problems) entries(n *node, what string) []*node {
-	if n.blank() {
-		return nil
-	} else if n.shape != mapping {
-		p.add(n.wrong("%s must be a mapping, with a name and a colon on each line", what))
-		return nil
-	}
-	return n.items
-}
-
-// template is the text of what must be a scalar, if it is there at all.
-func (p *problems) template(n *node) template {
-	if n.blank() {
-		return ""
-	} else if n.shape != scalar {
-		p.add(n.wrong("a single value is needed here, not a list or a mapping").WithHint(`put quotes around text that starts with [ or {, or has ": " in it`))
-	}
-	return n.text
-}
-
-// text is for where placeholders have no meaning.
-func (p *problems) text(n *node) string { return p.template(n).String() }
-
-func (p *problems) flag(n *node) bool {
-	on, known := truth(p.text(n))
-	if !known {
-		p.add(n.wrong("%s must be true or false, not %q", n.spelling, n.text.String()))
-	}
-	return on
-}
-
-func truth(text string) (on, known bool) {
-	text = strings.ToLower(text)
-	on = slices.Contains([]string{"true", "yes", "on", "1"}, text)
-	return on, on || slices.Contains([]string{"false", "no", "off", "0", ""}, text)
-}
-
-// checkVersion comes before all else, since a newer format may have any keys.
-func checkVersion(root *node) error {
-	if version := root.get("version"); !version.blank() && strings.TrimSuffix(version.text.String(), ".0") != formatVersion {
-		return version.wrong("this is format version %s, and this agent-attach knows only version %s", version.text, formatVersion).
-			WithHint("upgrade agent-attach; version is that of the file format, not of your app")
 	}
 	return nil
 }

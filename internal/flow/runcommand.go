@@ -3,32 +3,12 @@ package flow
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
-	"strings"
 
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
 )
-
-// Table adds this package's entries, and the profile's, to the rest of the table. The profile may be nil.
-func Table(rest command.Table, profile *Profile) (command.Table, error) {
-	table := slices.Concat(withSave(rest), command.Table{runCommand(rest, profile.library()), recordCommand(), pickCommand(), trustCommand(profile)})
-	electrobun := electrobunCommands(rest)
-	if profile == nil {
-		return append(table, electrobun...), nil
-	}
-	own, err := profile.table(table)
-	if err != nil {
-		return append(table, electrobun...), err
-	}
-	// An app may have its own way of doing what the built-in ones do.
-	electrobun = slices.DeleteFunc(electrobun, func(c *command.Command) bool { return own.Find(c.Name) != nil })
-	return slices.Concat(table, electrobun, own), nil
-}
-
-func secretOption() command.Param {
-	return command.Param{Name: "secret", Value: "NAME=VAR", Repeated: true, Help: "take a parameter from an environment variable, and keep it out of all output"}
-}
 
 func runCommand(rest command.Table, workflows library) *command.Command {
 	options := []command.Param{
@@ -57,6 +37,9 @@ func runCommand(rest command.Table, workflows library) *command.Command {
 		Run: func(ctx context.Context, c *command.Call) (command.Result, error) {
 			switch {
 			case c.Bool("list") && c.Given("workflow"):
+				if _, err := os.ReadDir(c.String("workflow")); err != nil {
+					return nil, fault.New(fault.BadFile, "cannot list workflows: %w", err)
+				}
 				return Listing{library{c.String("workflow")}.list()}, nil
 			case c.Bool("list"):
 				return Listing{workflows.list()}, nil
@@ -74,7 +57,9 @@ func modelOptions() []string { return []string{"provider", "model", "base-url", 
 func runWorkflow(ctx context.Context, c *command.Call, workflows library) (result command.Result, err error) {
 	what := c.String("workflow")
 	report := &Report{Name: stem(what), File: what, Steps: []StepReport{}}
-	if path := c.String("junit"); path != "" {
+	if path := c.String("junit"); isYAML(path) {
+		return nil, fault.New(fault.Usage, "--junit would write its report over %s", path).WithHint("as in --junit report.xml")
+	} else if path != "" {
 		// Written first too, so that a bad path shows at once and a killed run leaves no old report.
 		if err := writeJUnit(path, report, fault.New(fault.Interrupted, "the run did not finish"), &c.Secrets); err != nil {
 			return nil, err
@@ -85,7 +70,7 @@ func runWorkflow(ctx context.Context, c *command.Call, workflows library) (resul
 	if err != nil {
 		return nil, err
 	}
-	report.Name, report.File = oneLine(w.name), w.file
+	report.Name, report.File = caption(w.name), w.file
 	args := newArguments()
 	if err := args.take(c.Step.Values, c.Runner, w.params); err != nil {
 		return nil, err
@@ -97,8 +82,7 @@ func runWorkflow(ctx context.Context, c *command.Call, workflows library) (resul
 		return command.Action{Summary: w.file + " can run"}, nil
 	}
 	r := &run{Call: c, report: report, slowmo: c.Duration("slowmo"), heals: c.Bool("heal")}
-	err = r.executeWithDiff(ctx, steps, args)
-	if report.passed = err == nil; err != nil && worthALook(err) && ctx.Value(nestingKey{}) == nil {
+	if err = r.executeWithDiff(ctx, steps, args); worthALook(ctx, err) {
 		folder, unmade := evidenceFolder(c.String("failures"), w.name)
 		if unmade != nil {
 			c.Note("there is no folder about the failure: " + unmade.Error())
@@ -108,30 +92,6 @@ func runWorkflow(ctx context.Context, c *command.Call, workflows library) (resul
 	return report, err
 }
 
-// take reads --param and --secret.
-func (a arguments) take(options command.Values, runner *command.Runner, params []param) error {
-	for _, option := range []string{"param", "secret"} {
-		for _, given := range options[option] {
-			name, value, found := strings.Cut(given, "=")
-			p := findParam(params, name)
-			switch {
-			case !found && (option == "param" || p == nil): // not repeated, since it may be a password
-				return fault.New(fault.Usage, "--%s takes the name of a parameter, = and more", option).WithHint("as in --param path=~/src/app or --secret token=API_TOKEN; %s", spellings(params))
-			case p == nil:
-				return fault.New(fault.Usage, "the workflow has no parameter %q", name).WithHint("%s", spellings(params))
-			case option == "secret":
-				var err error
-				if value, err = runner.Secret(cmp.Or(value, name)); err != nil {
-					return err
-				}
-				a.secret[p.name] = true
-			}
-			a.values[p.name] = value
-		}
-	}
-	return nil
-}
-
 // runAsCommand runs a workflow that stands behind one of the app's commands.
 func runAsCommand(ctx context.Context, c *command.Call, w *workflow, args arguments) (*Report, error) {
 	steps, err := w.plan(c.Table, args, c.Getenv)
@@ -139,8 +99,7 @@ func runAsCommand(ctx context.Context, c *command.Call, w *workflow, args argume
 		return nil, err
 	}
 	r := &run{Call: c, report: &Report{Name: c.Command.Name, File: w.file}, quiet: true}
-	err = r.executeWithDiff(ctx, steps, args)
-	if r.report.passed = err == nil; err != nil && worthALook(err) && ctx.Value(nestingKey{}) == nil {
+	if err = r.executeWithDiff(ctx, steps, args); worthALook(ctx, err) {
 		r.explain(ctx, fault.From(err), "")
 	}
 	return r.report, err
