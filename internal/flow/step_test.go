@@ -55,6 +55,7 @@ func TestStepsBecomeCommands(t *testing.T) {
 func TestRoundsAddUp(t *testing.T) {
 	for rounds, want := range map[string]string{
 		`[1,2] [3] []`:               `[1,2,3]`,
+		`[1] [1,2] [1,2]`:            `[1,2]`,
 		`[1] [1]`:                    `[1,1]`,
 		`[1,2] [1,2,3] [1,2,3,4]`:    `[1,2,3,4]`,
 		`{"rows":[1]} {"rows":[2]}`:  `{"rows":[1,2]}`,

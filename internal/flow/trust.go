@@ -25,6 +25,8 @@ func trustCommand(profile *Profile) *command.Command {
 			chosen := profile
 			if !c.Typed() { // a file of steps may have come with the profile
 				return nil, fault.New(fault.Usage, "a workflow or a batch cannot give trust").WithHint("agent-attach trust")
+			} else if c.ReadOnly() && !c.Bool("revoke") {
+				return nil, fault.New(fault.Usage, "trust lets a profile run code, and agent-attach is read-only here")
 			} else if c.Given("path") {
 				if chosen, err = LoadProfile(c.String("path"), c.Getenv); err != nil {
 					return nil, err

@@ -31,7 +31,7 @@ func commandAccess(c *command.Command) access {
 	// These stream, wait for a person, or are the user's to decide.
 	case among(family, "mcp batch record pick trust skills completion"):
 		return never
-	case c.Acts, c.Name == "memory clear":
+	case c.Acts:
 		needed = acting
 	}
 	for _, arg := range c.Args {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
@@ -25,6 +24,7 @@ type entry struct {
 	since  time.Time
 	open   bool // more keys may follow
 	shown  bool
+	echoed bool // a terminal showed the first keys as they came, so it does not take them for a password
 }
 
 func (e *entry) text() string { return e.Texts[len(e.Texts)-1] }
@@ -59,7 +59,7 @@ func (r *recorder) reportEntries(now *Screen, ended bool, report func(Gesture)) 
 		if e.before == nil {
 			e.before = r.before
 		}
-		e.shown = e.shown || e.Kind == kindCode || utf8.RuneCountInString(e.text()) < shortestSecret || e.countIn(now) > e.countIn(e.before) && e.before != nil
+		e.look(r.before, now)
 		awaited := !e.shown && time.Since(e.since) < echoTime
 		if r.stale = r.stale || awaited; !ended && (awaited || e.open) { // a canvas changes unheard
 			return false
@@ -75,29 +75,43 @@ func (r *recorder) reportEntries(now *Screen, ended bool, report func(Gesture)) 
 	})
 }
 
-// countIn counts the places that show the text, however it is wrapped.
-func (e *entry) countIn(screen *Screen) (count int) {
-	if screen == nil {
-		return 0
+// look sees whether the text has appeared, since its first key or since the last reading.
+func (e *entry) look(last, now *Screen) {
+	text := []rune(e.text())
+	if e.shown = e.shown || e.echoed || e.Kind == kindCode || len(text) < shortestSecret; e.shown || e.before == nil || now == nil {
+		return
 	}
+	appeared := func(text []rune, ending string) bool {
+		count := e.counter(text, ending)
+		return count(now) > min(count(e.before), count(last))
+	}
+	if e.Kind != kindTerminal {
+		e.shown = appeared(text, "")
+		return
+	}
+	// A command such as clear is gone with its Enter, and a reading is some keys behind.
+	const behind = 6
+	for length := len(text); e.open && !e.echoed && length >= max(shortestSecret-1, len(text)-behind); length-- {
+		e.echoed = appeared(text[:length], `$`)
+	}
+	e.shown = e.echoed || appeared(text, `(?:\s|$)`) // the password "root" is not echoed by the prompt root@host
+}
+
+// counter counts the places that show a text, however it is wrapped. ending is a pattern for what follows it.
+func (e *entry) counter(text []rune, ending string) func(*Screen) int {
 	var letters []string
-	for _, letter := range e.text() {
+	for _, letter := range text {
 		if !unicode.IsSpace(letter) {
 			letters = append(letters, regexp.QuoteMeta(string(letter)))
 		}
 	}
-	pattern := strings.Join(letters, `\s*`)
-	if e.Kind == kindTerminal {
-		pattern += `(?:\s|$)` // the password "root" is not echoed by the prompt root@host
-	}
-	shows, err := regexp.Compile(pattern)
-	if err != nil {
-		return 0
-	}
-	for n := range screen.Root.All() {
-		if e.Kind != kindTerminal || n.Is("terminal") {
-			count += len(shows.FindAllStringIndex(n.Name+"\x00"+n.Value, -1))
+	shows, err := regexp.Compile(strings.Join(letters, `\s*`) + ending)
+	return func(screen *Screen) (count int) {
+		for n := range screen.Root.All() {
+			if err == nil && (e.Kind != kindTerminal || n.Is("terminal")) {
+				count += len(shows.FindAllStringIndex(n.Name+"\x00"+n.Value, -1))
+			}
 		}
+		return count
 	}
-	return count
 }
