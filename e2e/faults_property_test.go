@@ -37,7 +37,7 @@ type liveList struct {
 func newLiveList(t *rapid.T) *liveList {
 	l := &liveList{T: t}
 	l.layout = l.oneOf("layout", "table", "items", "plain", "cards", "links", "icons", "buttons", "checks", "pictures", "fields")
-	for range rapid.IntRange(2, 6).Draw(t, "rows") {
+	for range rapid.IntRange(1, 6).Draw(t, "rows") {
 		l.items = append(l.items, l.newItem())
 	}
 	return l

@@ -73,7 +73,7 @@ func TestFaultsPlantedSecretsReachNothing(t *testing.T) {
 
 	// The app shows a secret in its title and its address.
 	a.js(`document.title = token.value; history.replaceState(null, "", "?t=" + encodeURIComponent(token.value))`, nil)
-	try("get title\nget url\nobserve\nintent 'look once more'\nrun flow.yaml --timeout 300ms --failures failures")
+	try("list\nlist --json\n--target nothing get title\neval [document.title,password.value,document.body.innerHTML]\nget title\nget url\nobserve\nintent 'look once more'\nrun flow.yaml --timeout 300ms --failures failures")
 	a.js(`document.title = "Form"; history.replaceState(null, "", "?")`, nil)
 
 	// It draws the field anew.

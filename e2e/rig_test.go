@@ -39,6 +39,7 @@ import (
 //	exits N COMMAND...    run a command that must exit with N
 //	sent METHOD N         the method has been sent N times since this was last checked; N may be "any"
 //	browser [SWITCH...]   use a browser of the script's own
+//	listall               list every target of that browser, not only the pages that were opened
 //	sample                start the sample app
 //
 // $SITE is the origin of the pages, and $OTHER the same server as another site.
@@ -139,6 +140,7 @@ func rigCommands() scriptCommands {
 		"exits":   withRig(2, exits),
 		"sent":    withRig(2, checkSent),
 		"browser": withRig(0, ownBrowser),
+		"listall": withRig(0, func(_ context.Context, r *rig, _ *testscript.TestScript, _ []string) { r.point(r.browser.Port, nil) }),
 		"sample":  withRig(0, startSample),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -26,12 +27,13 @@ func (s *Secrets) Add(value string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// Also as a URL, markup or a name would have it.
+	// Also as a quoted string, a URL, markup or a name would have it.
 	query := url.QueryEscape(value)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
 	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value)
+	quoted := strconv.Quote(value)
 	for _, form := range []string{
-		value, query, component, url.PathEscape(value), markup, strings.ReplaceAll(markup, `"`, "&quot;"), strings.Join(strings.Fields(value), " "),
+		value, quoted[1 : len(quoted)-1], query, component, url.PathEscape(value), markup, strings.ReplaceAll(markup, `"`, "&quot;"), strings.Join(strings.Fields(value), " "),
 	} {
 		if form != "" && !slices.Contains(s.values, form) {
 			s.values = append(s.values, form)

@@ -23,16 +23,3 @@ func Lasting(s Snapshot, lasts func(target string) bool) []string {
 	}
 	return lines
 }
-
-// Without is the diff of the lines that ignored does not accept.
-func (d Diff) Without(ignored func(line string) bool) Diff {
-	kept := Diff{Changes: slices.DeleteFunc(slices.Clone(d.Changes), func(change Change) bool { return ignored(change.Line) })}
-	for _, change := range kept.Changes {
-		if change.Op == "-" {
-			kept.Removed++
-		} else {
-			kept.Added++
-		}
-	}
-	return kept
-}

@@ -10,6 +10,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"agent-attach/refs"
 )
 
@@ -141,3 +143,7 @@ func line(n *refs.Node, withRef bool) string {
 	}
 	return string(out)
 }
+
+// Flatten makes texts that read the same equal: on one line, with single spaces,
+// and with each accent joined to its letter.
+func Flatten(text string) string { return strings.Join(strings.Fields(norm.NFC.String(text)), " ") }

@@ -109,7 +109,8 @@ func (a *App) View(ctx context.Context, t Target) View {
 		return View{State: Hidden}
 	}
 	// Negative when hidden. document.hasFocus() would not do: Qt gets it wrong.
-	const signedArea = `(document.visibilityState === "visible" ? 1 : -1) * (innerWidth * innerHeight)`
+	// In a webview Electron shadows document.hidden with the state of the whole window.
+	const signedArea = `(Reflect.get(Document.prototype, "hidden", document) ? -1 : 1) * (innerWidth * innerHeight)`
 	var area int
 	switch err := a.evaluate(ctx, t, signedArea+" || 0", &area); {
 	case err != nil:
@@ -131,6 +132,16 @@ func (a *App) evaluate(ctx context.Context, t Target, source string, value any) 
 		return err
 	}
 	return reply.Decode(value)
+}
+
+// AllHidden reports whether the whole app is out of sight. On macOS it is while another window covers it.
+func (s Survey) AllHidden() bool {
+	for _, view := range s.Views {
+		if view.State != Hidden {
+			return false
+		}
+	}
+	return len(s.Views) > 0
 }
 
 // Silent lists the candidates that did not answer, any of which may be the

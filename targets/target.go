@@ -29,8 +29,12 @@ type Target struct {
 // IsNode reports whether the target is a Node inspector, which has no page.
 func (t Target) IsNode() bool { return t.Type == "node" }
 
+// IsWebview reports whether the target is a guest in the window of another.
+func (t Target) IsWebview() bool { return t.Type == "webview" }
+
 func (t Target) isDevTools() bool {
-	return strings.HasPrefix(t.URL, "devtools://") || strings.HasPrefix(t.URL, "chrome-devtools://")
+	return strings.HasPrefix(t.URL, "devtools://") || strings.HasPrefix(t.URL, "chrome-devtools://") ||
+		strings.Contains(t.URL, "/devtools/inspector.html?") // as Electrobun opens it
 }
 
 // String describes the target on one line, for lists of candidates.

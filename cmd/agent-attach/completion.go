@@ -26,7 +26,7 @@ const completeWord = "__complete"
 
 func completionCommand() *command.Command {
 	return &command.Command{
-		Name: "completion", Group: command.GroupOther, Summary: "print a shell's completion script",
+		Name: "completion", Group: command.GroupOther, ForUser: true, Summary: "print a shell's completion script",
 		Help: "bash:        eval \"$(agent-attach completion bash)\"\n" +
 			"zsh:         source <(agent-attach completion zsh)\n" +
 			"fish:        agent-attach completion fish | source\n" +

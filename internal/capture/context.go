@@ -52,12 +52,16 @@ func (b *builder) addContexts() {
 		n.Context = g.Context
 		scope := g.scope
 		if scope == nil {
-			scope = c.surroundings(e)
-			if !isBar(n.Parent.Role) {
-				n.Context.Place = hash(n.Context.Place, c.placeOf(scope))
-			}
+			scope = c.tieToCard(e)
 		}
-		n.Witness = c.witnesses.of(e, scope, g.scope != nil)
+		binding := scope != nil
+		if !binding {
+			scope = c.surroundings(e)
+		}
+		if g.scope == nil && !isBar(n.Parent.Role) {
+			n.Context.Place = hash(n.Context.Place, c.placeOf(scope))
+		}
+		n.Witness = c.witnesses.of(e, scope, binding)
 		if g.vague != nil {
 			g.vague.distinguish(n)
 		}
@@ -143,8 +147,7 @@ func (c *contexts) looksLikeDialog(e *Element) bool {
 	if !e.outOfFlow() || slices.ContainsFunc(c.dialogs, func(dialog *Element) bool { return e.Contains(dialog) || dialog.Contains(e) }) {
 		return false
 	}
-	words := refs.Words(e.Attr("class") + " " + e.Attr("id"))
-	return slices.ContainsFunc([]string{"modal", "dialog", "confirm"}, func(word string) bool { return slices.Contains(words, word) })
+	return e.isCalled("modal", "dialog", "confirm")
 }
 
 // question returns a dialog's title and what it asks: its text up to the first

@@ -60,7 +60,7 @@ type document struct {
 	// Filled on first use.
 	virtual *bool
 	nodes   map[int]*Element
-	ids     map[string]*Element
+	ids     map[scopedID]*Element
 	labels  map[*Element][]*Element
 }
 
@@ -149,7 +149,7 @@ func (doc *document) readNodes(from *domDocument, tags []string) bool {
 	doc.each(nodes.Checked, setChecked)
 	doc.each(nodes.Selected, setChecked)
 	doc.each(nodes.Clickable, func(e *Element, _ int32) { e.listens = true })
-	doc.each(nodes.ShadowRootType, func(e *Element, kind int32) { e.inClosedRoot = doc.string(kind) == "closed" })
+	doc.each(nodes.ShadowRootType, func(e *Element, kind int32) { e.inRoot, e.inClosedRoot = true, doc.string(kind) == "closed" })
 	return true
 }
 
@@ -202,61 +202,4 @@ func (doc *document) byNode(id int) *Element {
 		}
 	}
 	return doc.nodes[id]
-}
-
-// referenced returns the elements whose ids an attribute of e lists.
-func (e *Element) referenced(attribute string) []*Element {
-	var found []*Element
-	for id := range strings.FieldsSeq(e.Attr(attribute)) {
-		if other := e.doc.byID(id); other != nil {
-			found = append(found, other)
-		}
-	}
-	return found
-}
-
-func (doc *document) byID(id string) *Element {
-	if doc.ids == nil {
-		doc.ids = map[string]*Element{}
-		for i := len(doc.elements) - 1; i >= 0; i-- { // the first with an id wins
-			if own := doc.elements[i].Attr("id"); own != "" {
-				doc.ids[own] = &doc.elements[i]
-			}
-		}
-	}
-	return doc.ids[id]
-}
-
-func (e *Element) isLabelable() bool {
-	switch e.Tag {
-	case "input", "select", "textarea", "button", "meter", "progress", "output":
-		return true
-	}
-	return false
-}
-
-// control is the field that a label element is for, or nil.
-func (e *Element) control() *Element {
-	if id, found := e.lookup("for"); found {
-		return e.doc.byID(id)
-	}
-	return e.find((*Element).isLabelable)
-}
-
-// labels are the label elements of a field.
-func (e *Element) labels() []*Element {
-	doc := e.doc
-	if !e.isLabelable() {
-		return nil
-	}
-	if doc.labels == nil {
-		doc.labels = map[*Element][]*Element{}
-		for i := range doc.elements {
-			if label := &doc.elements[i]; label.Tag == "label" {
-				control := label.control()
-				doc.labels[control] = append(doc.labels[control], label)
-			}
-		}
-	}
-	return doc.labels[e]
 }

@@ -29,9 +29,10 @@ type Element struct {
 	shown       string  // text or generated content as it is drawn: in capitals, say, or as dots
 	value       string  // of a field or a text node
 
-	laidOut, checked, listens, inClosedRoot bool
-	masked, unreadable                      bool
-	furniture                               bool // a part of an editor that its one node stands for
+	laidOut, checked, listens bool
+	inRoot, inClosedRoot      bool // it is in a shadow root
+	masked, unreadable        bool
+	furniture                 bool // a part of an editor that its one node stands for
 
 	text, markup span
 	chain        uint32   // see witness.go

@@ -36,13 +36,9 @@ func (e *Element) holdsFocus() bool {
 	return e.find(func(inner *Element) bool { return inner.node != nil && inner.node.Is("focused") }) != nil
 }
 
-// isNativeModal reports whether a <dialog> was opened with showModal, which
-// makes it fixed unless the app says otherwise.
+// isNativeModal reports whether a <dialog> was opened with showModal.
 func (e *Element) isNativeModal() bool {
-	if e.Tag == "dialog" && e.ax != nil {
-		return e.ax.meaning().states&isModal != 0
-	}
-	return e.Tag == "dialog" && e.has("open") && e.style(position) == "fixed"
+	return e.Tag == "dialog" && (e.live&isModal != 0 || e.ax != nil && e.ax.meaning().states&isModal != 0)
 }
 
 // modalLayer finds the backdrop that keeps the mouse from what is behind a dialog.

@@ -68,7 +68,8 @@ func (d *DOM) Poor() bool {
 // Live is what a DOM snapshot does not say.
 type Live struct {
 	Focused *Element
-	Mixed   []*Element // checkboxes that are indeterminate
+	// Marked are the checkboxes that are indeterminate, and the dialogs that are modal.
+	Marked []*Element
 	// PlainTags are custom elements that are known to give themselves no role. Derive adds to it.
 	PlainTags []string
 }
@@ -92,8 +93,8 @@ func (d *DOM) Derive(ctx context.Context, live *Live) error {
 	if live.Focused != nil {
 		live.Focused.live |= isFocused
 	}
-	for _, e := range live.Mixed {
-		e.live |= isMixed
+	for _, e := range live.Marked {
+		e.live |= when(e.Tag == "input", isMixed) | when(e.Tag == "dialog", isModal)
 	}
 	for _, tag := range tags {
 		// One stands for all of its kind, since a class sets its role in its constructor.
@@ -139,12 +140,15 @@ func (e *Element) isConcealed() bool {
 		e.doc.root().find((*Element).isNativeModal) != nil
 }
 
-// WithCheckboxes lists the frames that have any native checkbox.
-func (d *DOM) WithCheckboxes() []*Frame {
-	var frames []*Frame
+// Markable lists the frames that have a native checkbox or an open dialog, and
+// says of each whether any of those is in a shadow root.
+func (d *DOM) Markable() map[*Frame]bool {
+	frames := map[*Frame]bool{}
 	for _, doc := range d.documents {
-		if doc.root().find(func(e *Element) bool { return e.Tag == "input" && e.inputType() == "checkbox" }) != nil {
-			frames = append(frames, doc.frame)
+		for i := range doc.elements {
+			if e := &doc.elements[i]; e.Tag == "input" && e.inputType() == "checkbox" || e.Tag == "dialog" && e.has("open") {
+				frames[doc.frame] = frames[doc.frame] || e.inRoot
+			}
 		}
 	}
 	return frames

@@ -4,7 +4,9 @@ import (
 	"context"
 	"strings"
 	"text/tabwriter"
+	"time"
 
+	"agent-attach/internal/page"
 	"agent-attach/refs"
 	"agent-attach/render"
 	"agent-attach/targets"
@@ -89,11 +91,27 @@ func list(ctx context.Context, c *Call) (Result, error) {
 		c.Note("there is no default: " + err.Error())
 	}
 	listing := Listing{Targets: []Listed{}}
+	c.learnSecrets(ctx, app, store)
+	redactor := render.NewRedactor(c.Secrets.Scrub)
 	for _, t := range app.Targets {
 		state := survey.Views[t.ID].State
+		t.Title, t.URL = c.Secrets.Scrub(t.Title), redactor.Text(t.URL)
 		listing.Targets = append(listing.Targets, Listed{t, state, state == targets.Visible, t.ID == chosen.ID})
 	}
 	return listing, nil
+}
+
+// learnSecrets is for printing the titles and URLs of targets, in which an app may repeat a secret.
+func (c *Call) learnSecrets(ctx context.Context, app *targets.App, store *refs.Store) {
+	for _, t := range app.Targets {
+		if saved, _ := store.Target(t.ID).Page(); len(saved.Masked) == 0 {
+			continue
+		}
+		if p, err := c.open(ctx, app, t, store); err == nil {
+			report, _ := p.Do(ctx, page.Terms{Timeout: time.Second, Listen: c.Listen}, p.LearnSecrets) // a blocked page must still be listed
+			c.Outcome.Dialogs = append(c.Outcome.Dialogs, report.Dialogs...)
+		}
+	}
 }
 
 func use(ctx context.Context, c *Call) (Result, error) {
@@ -112,7 +130,8 @@ func use(ctx context.Context, c *Call) (Result, error) {
 			return nil, err
 		}
 		mark = markOf(ctx, app, session, target, app.View(ctx, target).State == targets.Visible)
-		action = did(nil, "Using %s", target)
+		c.learnSecrets(ctx, app, store)
+		action = did(nil, "Using %s", c.Secrets.Scrub(target.String()))
 	}
 	// Keys should not go on following the target from before.
 	return action, store.UpdateSession(ctx, func(s *refs.Session) { s.Pinned, s.Used = mark, refs.Mark{} })

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ func batchCommand() *Command {
 		Examples: []string{"batch steps.txt", "batch --json --keep-going"},
 		Args:     []Param{{Name: "path", Value: "FILE", Optional: true, Help: "the commands; without it, or as -, standard input"}},
 		Options:  []Param{{Name: "keep-going", Type: Switch, Help: "do not stop at the first failure"}},
-		Acts:     true, RunsSteps: true, Run: runBatch,
+		Acts:     true, RunsSteps: true, ForUser: true, Run: runBatch,
 	}
 }
 
@@ -50,7 +49,7 @@ func runBatch(ctx context.Context, c *Call) (Result, error) {
 	if ctx.Value(inBatch{}) != nil || c.Stream == nil {
 		return nil, fault.New(fault.Usage, "batch cannot run here").WithHint("give its commands one by one")
 	}
-	if _, err := c.Endpoint(); err != nil {
+	if _, err := c.Endpoint(); err != nil && !fault.Is(err, fault.Unreachable) { // the first line may wait for the app
 		return nil, err
 	}
 	input, name := c.Stdin, "standard input"
@@ -69,15 +68,13 @@ func runBatch(ctx context.Context, c *Call) (Result, error) {
 		defer func() { c.Stdin, c.Ask = input, ask }()
 	}
 
-	defaults, listen := c.Defaults, c.Listen
-	defer func() { c.Defaults, c.Listen = defaults, listen }()
-	c.Defaults, c.Listen = Values{}, true
-	maps.Copy(c.Defaults, defaults)
-	for _, option := range slices.Concat(GlobalOptions(), actionOptions()) {
-		if values := c.Step.Values[option.Name]; values != nil {
-			c.Defaults[option.Name] = values
-		}
+	var shared []string
+	for _, option := range actionOptions() {
+		shared = append(shared, option.Name)
 	}
+	defer c.Lend(shared...)()
+	defer func(before bool) { c.Listen = before }(c.Listen)
+	c.Listen = true
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, inBatch{}, true))
 	defer cancel()
 	return c.runLines(ctx, readLines(ctx, input, name))

@@ -53,7 +53,7 @@ func (c *Call) choose(ctx context.Context, app *targets.App, session refs.Sessio
 	if pinned, err := pinnedTarget(ctx, app, session); err != nil || pinned.ID != "" {
 		return pinned, err
 	}
-	return c.chooseDefault(ctx, app)
+	return c.chooseDefault(ctx, app, session)
 }
 
 func pinnedTarget(ctx context.Context, app *targets.App, session refs.Session) (choice, error) {
@@ -69,8 +69,11 @@ func pinnedTarget(ctx context.Context, app *targets.App, session refs.Session) (
 	return pinned, pinned.lost("closed", fault.TargetGone).WithHint("pin another with agent-attach use T, or none with agent-attach use --clear")
 }
 
-func (c *Call) chooseDefault(ctx context.Context, app *targets.App) (choice, error) {
+func (c *Call) chooseDefault(ctx context.Context, app *targets.App, session refs.Session) (choice, error) {
 	survey := app.QuickSurvey(ctx)
+	if last, open := app.ByID(session.Used.ID); open && session.Used.Visible && survey.AllHidden() {
+		return choice{Target: last, mark: session.Used, why: "that was last used"}, nil
+	}
 	target, err := app.Default(survey)
 	if survey.Doubt != "" {
 		c.Note(survey.Doubt)
@@ -91,8 +94,7 @@ func (ch choice) lost(how string, kind fault.Kind) *fault.Error {
 
 func (c *Call) hasRef() bool {
 	return slices.ContainsFunc(c.params, func(p Param) bool {
-		// wait and find take a ref among other things.
-		return (p.Type == Locator || p.Name == "what" || p.Name == "query") && c.Given(p.Name) && c.Locator(p.Name).By == refs.ByRef
+		return (p.Type == Locator || p.MayBeRef) && c.Given(p.Name) && c.Locator(p.Name).By == refs.ByRef
 	})
 }
 

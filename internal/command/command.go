@@ -23,13 +23,19 @@ type Command struct {
 	Acts bool
 	// RunsSteps says that it acts only through other steps, each of which is checked in its turn.
 	RunsSteps bool
-	Follows   Follow
-	Timeout   time.Duration // if not the usual
+	// Changes says that it changes what we have stored, and leaves the app alone.
+	Changes bool
+	// ForUser says that it streams, waits for a person or is the user's own decision, so MCP does not serve it.
+	ForUser bool
+	Follows Follow
+	Timeout time.Duration // if not the usual
 	// Extra is the time that the command takes by its nature, on top of its timeout.
 	Extra func(*Call) time.Duration
 	// Planner says that intent may choose this command although it is not built in.
 	Planner bool
-	Run     func(context.Context, *Call) (Result, error)
+	// Check says what is wrong with values that are each valid, if they depend on each other.
+	Check func(*Command, Values) error
+	Run   func(context.Context, *Call) (Result, error)
 }
 
 // Follow says which target a command goes to without --target, unless it is given a ref.
@@ -86,6 +92,9 @@ type Param struct {
 	Optional bool     // of an argument
 	Repeated bool     // the last argument, or an option that may be given again
 	Acts     bool     // giving this option makes the command an action
+	MayBeRef bool     // it is no Locator, but a ref is among the things that it takes
+	IsSource bool     // the option stands in for the last argument, which is then read from elsewhere
+	ForUser  bool     // it is for the user to give, and not for an MCP client
 }
 
 // Placeholder is what help and errors call the parameter's value.

@@ -27,12 +27,12 @@ func (c *Call) addressApp() error {
 	name := c.String("app")
 	c.Step.Values = maps.Clone(c.Step.Values)
 	delete(c.Step.Values, "app")
-	return c.Step.Values.setApp(name)
+	return c.Step.Values.SetApp(name)
 }
 
-// setApp stores the global --app as an address. That leaves its name free for a
+// SetApp stores the global --app as an address. That leaves its name free for a
 // command's own option, as in `--app NAME wait --app`, and takes it wherever --cdp goes.
-func (v Values) setApp(name string) error {
+func (v Values) SetApp(name string) error {
 	for _, other := range []string{"port", "cdp"} {
 		if v[other] != nil {
 			return twoAddresses("--app", "--"+other)
@@ -53,17 +53,15 @@ func (c *Call) Endpoint() (targets.Endpoint, error) {
 	case c.Given("cdp") && c.Given("port"):
 		return targets.Endpoint{}, twoAddresses("--cdp", "--port")
 	case c.Given("port"):
-	case len(c.Defaults["app"]) > 0 && !c.Given("cdp"):
-		return c.endpointOf(c.Defaults["app"][0])
 	case c.Strings("cdp") != nil:
 		if name, found := strings.CutPrefix(c.String("cdp"), appScheme); found {
-			return c.endpointOf(name)
+			return endpointOf(name)
 		}
 		return targets.ParseURL(c.String("cdp"))
 	case app != "" && variable == portVariable:
 		return targets.Endpoint{}, twoAddresses(appVariable, portVariable)
 	case app != "" && len(c.Defaults["port"]) == 0:
-		return c.endpointOf(app)
+		return endpointOf(app)
 	case port == nil && c.Profile.Endpoint != nil:
 		return c.Profile.Endpoint()
 	case port == nil:
@@ -77,10 +75,6 @@ func (c *Call) Endpoint() (targets.Endpoint, error) {
 }
 
 // endpointOf looks for the app anew each time, since it may have restarted on another port.
-func (c *Call) endpointOf(name string) (targets.Endpoint, error) {
-	endpoint, err := targets.OfApp(context.Background(), name)
-	if c.Command.Name == "batch" && fault.Is(err, fault.Unreachable) {
-		err = nil // a batch only checks its options, and its first line may wait for the app
-	}
-	return endpoint, err
+func endpointOf(name string) (targets.Endpoint, error) {
+	return targets.OfApp(context.Background(), name)
 }

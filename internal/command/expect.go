@@ -34,12 +34,12 @@ func expectCommand() *Command {
 			{Name: "text", Type: Text, Value: "TEXT", Help: "the page, or the element, shows these words"},
 			{Name: "gone", Type: Switch, Help: "with --text: it does not show them"},
 		}, textSources()...),
-		Run: expect,
+		Check: checkExpectation, Run: expect,
 	}
 }
 
 // checkExpectation says whether the arguments of expect go together.
-func (c *Command) checkExpectation(values Values) error {
+func checkExpectation(c *Command, values Values) error {
 	first := func(name string) string { return strings.Join(values[name], "") }
 	condition := page.Condition(strings.ToLower(first("condition")))
 	compares := condition == page.HasText || condition == page.HasValue || condition == page.HasCount

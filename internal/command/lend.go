@@ -26,6 +26,3 @@ func (c *Call) Lend(more ...string) (restore func()) {
 // Typed reports whether the call is the command line itself, rather than a step
 // of a batch, a workflow or an MCP client.
 func (c *Call) Typed() bool { return c.Defaults == nil }
-
-// SetApp gives a step the global --app, even if its command has an option of that name.
-func (v Values) SetApp(name string) error { return v.setApp(name) }

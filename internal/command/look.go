@@ -50,7 +50,7 @@ func lookCommands() Table {
 	}, {
 		Name: "find", Group: GroupLook, Summary: "print the lines that match a locator or a few words, with refs",
 		Examples: []string{"find repo", "find 'button \"Delete\"'"},
-		Args:     []Param{{Name: "query", Repeated: true, Help: "a locator, or words from a name, a value or a row"}},
+		Args:     []Param{{Name: "query", Repeated: true, MayBeRef: true, Help: "a locator, or words from a name, a value or a row"}},
 		Options:  []Param{{Name: "limit", Type: Count, Value: "N", Default: "50", Help: "print at most this many"}},
 		Run:      OnPage(find),
 	}}

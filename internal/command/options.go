@@ -37,9 +37,9 @@ func actionOptions() []Param {
 // textSources are the ways of giving text other than as an argument.
 func textSources() []Param {
 	return []Param{
-		{Name: "stdin", Type: Switch, Help: "read the text from standard input"},
-		{Name: "file", Value: "FILE", Help: "read the text from a file"},
-		{Name: "secret", Value: "VAR", Help: "take the text from an environment variable, and keep it out of all output"},
+		{Name: "stdin", Type: Switch, IsSource: true, ForUser: true, Help: "read the text from standard input"},
+		{Name: "file", Value: "FILE", IsSource: true, Help: "read the text from a file"},
+		{Name: "secret", Value: "VAR", IsSource: true, Help: "take the text from an environment variable, and keep it out of all output"},
 	}
 }
 

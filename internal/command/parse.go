@@ -40,7 +40,7 @@ func (p *parser) addressApp() error {
 	if p.app == nil || p.Help {
 		return nil
 	}
-	return p.Values.setApp(*p.app)
+	return p.Values.SetApp(*p.app)
 }
 
 type parser struct {

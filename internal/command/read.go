@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -43,7 +42,7 @@ func readCommands() Table {
 		reader("is focused", "print true or false", "is focused @e2", is(func(s page.States) bool { return s.Focused }), element),
 		{
 			Name: "eval", Group: GroupRead, Summary: "run JavaScript in the page, await it, and print the result as JSON",
-			Help:     "It runs in the page's own world, so it can change anything, and what it returns is not masked. On a Node inspector port it runs in that process.",
+			Help:     "It runs in the page's own world, so it can change anything. Secrets in its result are masked. On a Node inspector port it runs in that process.",
 			Examples: []string{`eval "document.title"`, "eval --file check.js", `--port 9229 eval "process.versions"`},
 			Args:     []Param{{Name: "script", Value: "JS"}},
 			Options:  textSources()[:2],
@@ -142,14 +141,5 @@ func JSONValue(encoded json.RawMessage) Value {
 	if encoded == nil {
 		encoded = json.RawMessage("null")
 	}
-	// Chromium escapes all that is not ASCII, which nobody can read.
-	text := regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).ReplaceAllStringFunc(string(encoded), func(literal string) string {
-		var decoded string
-		if !strings.Contains(literal, `\u`) || json.Unmarshal([]byte(literal), &decoded) != nil {
-			return literal
-		}
-		readable, _ := json.MarshalWithOption(decoded, json.DisableHTMLEscape()) // any string can be encoded
-		return string(readable)
-	})
-	return Value{Value: json.RawMessage(text), Text: render.JSON([]byte(text))}
+	return Value{Value: encoded, Text: render.JSON(encoded)}
 }

@@ -58,8 +58,8 @@ func (c *Command) checkArgs(values Values) error {
 			return c.misuse("%s needs %s", c.Name, arg.Placeholder())
 		}
 	}
-	if c.Name == "expect" { // the one command whose arguments depend on each other
-		return c.checkExpectation(values)
+	if c.Check != nil {
+		return c.Check(c, values)
 	}
 	return nil
 }
@@ -67,9 +67,9 @@ func (c *Command) checkArgs(values Values) error {
 // textSourcesIn lists the options given that stand in for the command's last argument.
 func (c *Command) textSourcesIn(values Values) []string {
 	var names []string
-	for _, source := range textSources() {
-		if own := findParam(c.Options, source.Name); own != nil && own.Help == source.Help && len(values[source.Name]) > 0 {
-			names = append(names, source.Name)
+	for _, option := range c.Options {
+		if option.IsSource && len(values[option.Name]) > 0 {
+			names = append(names, option.Name)
 		}
 	}
 	return names

@@ -96,9 +96,11 @@ func (t *tracer) take(secrets *refs.Secrets) []byte {
 }
 
 // withheld picks the bodies in which a secret could be without our knowing it:
-// whole screens, pictures, logs, and requests with their headers.
+// whole screens, pictures, logs, what a person types, and requests with their headers.
 func (t *tracer) withheld(method string, fields map[string]any) bool {
-	logs := slices.Contains([]string{"Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded"}, method)
+	logs := slices.Contains([]string{
+		"Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded", "Runtime.bindingCalled", "Page.javascriptDialogClosed",
+	}, method)
 	_, properties := fields["result"].([]any)
 	if t.secretive && (fields["result"] != nil || fields["arguments"] != nil || fields["key"] != nil || fields["text"] != nil) {
 		return true

@@ -42,6 +42,7 @@ func (c *Call) Visit(ctx context.Context, run PageFunc) (Result, error) {
 	}
 	chosen, err := c.choose(ctx, app, session)
 	if err != nil {
+		c.learnSecrets(ctx, app, store) // the error may list the targets
 		return nil, err
 	}
 	p, err := c.open(ctx, app, chosen.Target, store)
@@ -100,10 +101,13 @@ func (v *Visit) checkVisible(ctx context.Context, chosen choice) (bool, error) {
 		return true, nil
 	}
 	info, err := v.Page.Info(ctx)
-	if err == nil && info.Hidden && chosen.mark.Visible {
-		err = chosen.lost("hidden", fault.TargetHidden)
+	switch {
+	case err != nil || !info.Hidden || !chosen.mark.Visible:
+		return !info.Hidden, err
+	case v.Page.App.Survey(ctx).AllHidden(): // nothing has taken its place
+		return true, nil
 	}
-	return !info.Hidden, err
+	return false, chosen.lost("hidden", fault.TargetHidden)
 }
 
 // remember notes where refs and input go next.

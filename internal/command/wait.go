@@ -17,7 +17,7 @@ func waitCommands() Table {
 		Name: "wait", Group: GroupRead, Summary: "wait for a time, an element, a text, a condition or the app",
 		Help:     "It waits for 10 seconds unless --timeout says otherwise, and goes on if the app reloads itself meanwhile.",
 		Examples: []string{`wait --text "Saved"`, "wait 'dialog \"Export\"' --gone", "wait 500", "wait --app --timeout 30s"},
-		Args:     []Param{{Name: "what", Value: "MS|LOCATOR", Optional: true, Help: "a time, or an element that has to be visible"}},
+		Args:     []Param{{Name: "what", Value: "MS|LOCATOR", Optional: true, MayBeRef: true, Help: "a time, or an element that has to be visible"}},
 		Options: []Param{
 			{Name: "gone", Type: Switch, Help: "until the element or the text is no longer visible"},
 			{Name: "text", Type: Text, Value: "TEXT", Help: "until the page shows this, in any letter case"},

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -95,7 +96,8 @@ func (d *dialogs) peek() []Dialog {
 }
 
 // take returns the dialogs since it was last called, and stops answering unless told to keep on.
-func (d *dialogs) take(keepOn bool) []Dialog {
+// Qt and Electron announce some that they do not let us answer.
+func (d *dialogs) take(keepOn bool) (answered, refused []Dialog) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	d.mu.Lock()
@@ -105,12 +107,19 @@ func (d *dialogs) take(keepOn bool) []Dialog {
 		defer d.session.Send(ctx, "Page.disable", nil)
 	}
 	d.mu.Unlock()
-	var answered []Dialog
 	for _, dialog := range all {
-		if dialog.reply.Wait(ctx, nil) == nil { // Qt announces dialogs that it will not let us answer
+		if err := dialog.reply.Wait(ctx, nil); err == nil {
 			answered = append(answered, dialog)
+		} else if _, said := errors.AsType[*cdp.Error](err); said {
+			refused = append(refused, dialog)
 		}
 	}
+	return answered, refused
+}
+
+// LeaveDialogs stops answering dialogs between commands, and returns those answered since the last one.
+func (p *Page) LeaveDialogs() []Dialog {
+	answered, _ := p.dialogs.take(false)
 	return answered
 }
 

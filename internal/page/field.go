@@ -34,6 +34,11 @@ type field struct {
 	Value     string `json:"value"`
 }
 
+// takesKeys reports whether text gets into the field by way of the keyboard.
+func (f field) takesKeys() bool {
+	return f.Kind != kindNone && f.Kind != kindSelect && f.Kind != kindPicker
+}
+
 // refusal says why a field takes no text at present, if so.
 func (f field) refusal(e *element) error {
 	switch {

@@ -43,6 +43,9 @@ func (p *Page) Fill(ctx context.Context, locator refs.Locator, text Text, submit
 		}
 		return e, err
 	}})
+	if err == nil && f.field.takesKeys() {
+		err = p.takeKeyboard(ctx, locator)
+	}
 	if err != nil {
 		return Filled{}, err
 	}

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/capture"
@@ -19,7 +20,9 @@ func (p *Page) followFocus(ctx context.Context) (*element, error) {
 		if e, node, err = p.focusedIn(ctx, frame); err != nil || node.Frame == "" || node.Frame == frame.ID {
 			return e, err
 		}
-		frame, err = p.frame(ctx, node.Frame)
+		if frame, err = p.frame(ctx, node.Frame); errors.Is(err, cdp.ErrDetached) {
+			return nil, p.focusInGuest()
+		}
 	}
 	return nil, err
 }
@@ -55,16 +58,19 @@ func (p *Page) focusedIn(ctx context.Context, frame *capture.Frame) (*element, d
 
 // Focus gives an element the focus.
 func (p *Page) Focus(ctx context.Context, locator refs.Locator) (Subject, error) {
-	target, err := p.approach(ctx, locator, approach{enabled: true})
+	target, err := p.approach(ctx, locator, approach{enabled: true, asks: "inspectFieldOf"})
 	if err != nil {
 		return Subject{}, err
 	}
+	var inner field
+	if err = p.ask(ctx, target.element, &inner, "inspectFieldOf"); err == nil && inner.takesKeys() {
+		err = p.takeKeyboard(ctx, locator)
+	} else if err == nil {
+		err = p.needsKeyboard(ctx)
+	}
 	var kept bool
-	if err = p.ask(ctx, target.element, &kept, "takeFocus"); err == nil && !kept {
-		var inner *element
-		if inner, err = p.related(ctx, target.element, "fieldOf"); err == nil {
-			err = p.ask(ctx, inner, &kept, "takeFocus")
-		}
+	if err == nil {
+		err = p.ask(ctx, target.element, &kept, "focusAtEnd")
 	}
 	if err == nil && !kept {
 		err = cannotFocus(target.element)

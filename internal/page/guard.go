@@ -104,6 +104,9 @@ func (p *Page) armAtFocus(ctx context.Context, watching watch) (*guard, error) {
 		return g, err
 	}
 	g.disarm(ctx)
+	if _, err := p.followFocus(ctx); fault.Is(err, fault.NotActionable) {
+		return g, err
+	}
 	return p.armEverywhere(ctx, watching)
 }
 
@@ -131,6 +134,10 @@ func (p *Page) tell(ctx context.Context, frame *capture.Frame, name string, args
 type input struct {
 	method string
 	params cdp.Params
+}
+
+func (in input) isKeyboard() bool {
+	return in.method == "Input.dispatchKeyEvent" || in.method == "Input.insertText"
 }
 
 func (p *Page) send(ctx context.Context, inputs ...input) []*cdp.Call {
@@ -161,6 +168,11 @@ const lateEvents = time.Second
 // messages, as in "the click".
 func (g *guard) deliver(ctx context.Context, what string, inputs ...input) (verdict, error) {
 	p, asked := g.page, g.verdicts
+	if inputs[0].isKeyboard() {
+		if err := p.needsKeyboard(ctx); err != nil {
+			return verdict{}, err
+		}
+	}
 	p.Sent = cmp.Or(p.Sent, what)
 	failed := p.awaitHandling(ctx, inputs, asked)
 	g.disarm(ctx)

@@ -13,6 +13,9 @@ import (
 // one of them ends all input to the page, the real keyboard's too.
 const oldestEngine = 102
 
+// TakesKeys reports whether key events are safe on a major version of Chromium.
+func TakesKeys(chromium int) bool { return chromium >= oldestEngine }
+
 // keyboard writes key events.
 type keyboard struct {
 	mac       bool
@@ -24,7 +27,7 @@ func (p *Page) keyboard(ctx context.Context) (*keyboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Engine != 0 && info.Engine < oldestEngine {
+	if info.Engine != 0 && !TakesKeys(info.Engine) {
 		return nil, fault.New(fault.Unsupported, "key events can break the input of this app's Chromium %d; they need %d or later", info.Engine, oldestEngine).
 			WithHint("use click and fill instead")
 	}

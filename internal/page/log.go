@@ -209,19 +209,12 @@ func (l *Log) learnSecrets(ctx context.Context) {
 		l.searched = true
 	}
 	_ = p.eachFrame(ctx, func(frame *capture.Frame) error {
-		var values []string
-		fields, err := p.resolve(ctx, frame, p.maskedNodes(frame)...)
-		if err == nil {
-			err = p.call(ctx, frame, &values, "secretsOf", fields...)
-		}
-		for _, value := range values {
+		_, err := p.secretFields(ctx, frame, func(value string) {
 			const shortest = 4 // less is a password half typed, and would be found in every other word
 			if len(value) >= shortest {
 				l.values.Add(value)
-				quoted := render.Quote(value)
-				l.values.Add(quoted[1 : len(quoted)-1])
 			}
-		}
+		})
 		return err
 	})
 }

@@ -191,6 +191,12 @@ func (p *Page) MouseWheel(ctx context.Context, by Point) error {
 		}
 		p.moveMouse(ctx, Point{info.Viewport.Width / 2, info.Viewport.Height / 2})
 	}
+	metrics, err := p.layoutMetrics(ctx)
+	if err != nil {
+		return err
+	}
+	// Unlike positions, the engine takes these without the page's zoom.
+	by = Point{by.X * metrics.zoom(), by.Y * metrics.zoom()}
 	return p.rawMouse(ctx, "the turn of the wheel", "wheel", func() input { return p.wheel(by) })
 }
 

@@ -125,7 +125,11 @@ func (p *Page) Do(ctx context.Context, terms Terms, run func(context.Context) er
 		p.outlastHandlers(ctx)
 	}
 	p.tidyUp(ctx)
-	p.Dialogs = p.dialogs.take(terms.Listen)
+	var refused []Dialog
+	p.Dialogs, refused = p.dialogs.take(terms.Listen)
+	for _, dialog := range refused {
+		p.Note("the app raised a %s dialog, and took no answer to it from here", dialog.Type)
+	}
 	if err == nil {
 		err = dismissal(p.Dialogs, p.Sent)
 	}
@@ -202,45 +206,4 @@ func (p *Page) withSent(err error) error {
 	told := *fault.From(err)
 	told.Message += "; " + p.Sent + " had already been sent"
 	return &told
-}
-
-// Info is what a page says about itself.
-type Info struct {
-	Title    string   `json:"title"`
-	URL      string   `json:"url"`
-	Hidden   bool     `json:"hidden"`
-	Loaded   bool     `json:"loaded"`
-	Viewport refs.Box `json:"viewport"`
-	Scroll   Point    `json:"scroll"`
-}
-
-// Point is a position in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// Info asks the page about itself, once a command.
-func (p *Page) Info(ctx context.Context) (Info, error) {
-	if p.info != nil {
-		return *p.info, nil
-	}
-	var info Info
-	err := p.retry(ctx, func() (err error) {
-		info, err = p.hello(ctx)
-		return err
-	})
-	return info, err
-}
-
-func (p *Page) hello(ctx context.Context) (Info, error) {
-	var info Info
-	top, err := p.topFrame(ctx)
-	if err == nil {
-		err = p.call(ctx, top, &info, "hello")
-	}
-	if err == nil {
-		p.info = &info
-	}
-	return info, err
 }

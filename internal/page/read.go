@@ -156,16 +156,7 @@ func (p *Page) maskedIn(ctx context.Context, e *element) ([]any, error) {
 	if err := p.LearnSecrets(ctx); err != nil {
 		return nil, err
 	}
-	fields, err := p.resolve(ctx, e.frame, p.maskedNodes(e.frame)...)
-	if err != nil {
-		return nil, err
-	}
-	var values []string
-	err = p.call(ctx, e.frame, &values, "secretsOf", fields...)
-	for _, value := range values {
-		p.secrets.Add(value)
-	}
-	return fields, err
+	return p.secretFields(ctx, e.frame, p.secrets.Add)
 }
 
 // Attribute reads an attribute. One that is absent is an error.

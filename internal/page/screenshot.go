@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,16 +121,11 @@ func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossles
 		params = cdp.Params{"format": "jpeg", "quality": shot.Quality}
 	}
 	if shot.Full {
-		var metrics struct {
-			Content refs.Box `json:"cssContentSize"`
-			View    struct {
-				Zoom float64 `json:"zoom"`
-			} `json:"cssVisualViewport"`
-		}
-		if err := p.session.Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+		metrics, err := p.layoutMetrics(ctx)
+		if err != nil {
 			return nil, area, err
 		}
-		size, zoom := metrics.Content, cmp.Or(metrics.View.Zoom, 1)
+		size, zoom := metrics.Content, metrics.zoom()
 		const mostPixels = 100e6
 		if size.Width*size.Height*zoom*zoom > mostPixels {
 			return nil, area, fault.New(fault.Usage, "the page is %.0f by %.0f pixels, too large for one picture", size.Width, size.Height).

@@ -45,6 +45,34 @@ func (p *Page) LearnSecrets(ctx context.Context) error {
 	})
 }
 
+// learnPasswords is LearnSecrets that also finds the password fields of a page that no call has read.
+func (p *Page) learnPasswords(ctx context.Context) error {
+	if p.Target.IsNode() || len(p.saved.Masked) > 0 {
+		return p.LearnSecrets(ctx)
+	}
+	return p.retry(ctx, func() error {
+		top, err := p.topFrame(ctx)
+		if err == nil {
+			_, err = p.secretFields(ctx, top, p.secrets.Add)
+		}
+		return err
+	})
+}
+
+// secretFields holds the fields of a frame that are known to be secret, and passes on their values and those of its password fields.
+func (p *Page) secretFields(ctx context.Context, frame *capture.Frame, learn func(value string)) ([]any, error) {
+	var values []string
+	fields, err := p.resolve(ctx, frame, p.maskedNodes(frame)...)
+	if err == nil {
+		err = p.call(ctx, frame, &values, "secretsOf", fields...)
+	}
+	for _, value := range values {
+		p.Secretive = true
+		learn(value)
+	}
+	return fields, err
+}
+
 func (p *Page) isMasked(field refs.Key) bool { return slices.Contains(p.saved.Masked, field) }
 
 func (p *Page) maskedNodes(frame *capture.Frame) []int {

@@ -69,11 +69,11 @@ func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, focused *elemen
 	if focused != nil {
 		live.Focused = dom.Element(focused.key)
 	}
-	for _, frame := range dom.WithCheckboxes() {
-		_, mixed, err := p.holdAll(ctx, frame, "indeterminate")
-		for _, e := range mixed {
+	for frame, inRoots := range dom.Markable() {
+		_, marked, err := p.holdAll(ctx, frame, "marked", inRoots)
+		for _, e := range marked {
 			if err = cmp.Or(err, p.identify(ctx, e)); err == nil && dom.Element(e.key) != nil {
-				live.Mixed = append(live.Mixed, dom.Element(e.key))
+				live.Marked = append(live.Marked, dom.Element(e.key))
 			}
 		}
 		if err != nil {

@@ -112,17 +112,7 @@ func (p *Page) start(ctx context.Context, frame *capture.Frame, byValue bool, na
 	if err != nil {
 		return pending{}, err
 	}
-	arguments := []cdp.Params{{"value": frame.Doc}, {"value": name}}
-	for _, arg := range args {
-		switch held, isObject := arg.(object); {
-		case isObject && held != "":
-			arguments = append(arguments, cdp.Params{"objectId": held})
-		case isObject:
-			arguments = append(arguments, cdp.Params{"value": nil})
-		default:
-			arguments = append(arguments, cdp.Params{"value": arg})
-		}
-	}
+	arguments := argumentsOf(append([]any{frame.Doc, name}, args...))
 	if !byValue {
 		p.holding[frame.Session] = true
 	}
@@ -130,6 +120,21 @@ func (p *Page) start(ctx context.Context, frame *capture.Frame, byValue bool, na
 		"executionContextId": world, "functionDeclaration": dispatchSource, "arguments": arguments,
 		"returnByValue": byValue, "awaitPromise": true, "silent": true, "objectGroup": objectGroup,
 	})}, nil
+}
+
+func argumentsOf(args []any) []cdp.Params {
+	arguments := make([]cdp.Params, len(args))
+	for i, arg := range args {
+		switch held, isObject := arg.(object); {
+		case isObject && held != "":
+			arguments[i] = cdp.Params{"objectId": held}
+		case isObject:
+			arguments[i] = cdp.Params{"value": nil}
+		default:
+			arguments[i] = cdp.Params{"value": arg}
+		}
+	}
+	return arguments
 }
 
 func (c pending) reply(ctx context.Context) (cdp.Evaluation, error) {

@@ -96,6 +96,15 @@ function takeFocus(node) {
   return holds(element, focused(node) ?? document.documentElement) && !element.matches("html");
 }
 
+/** Focuses a node or else its field. Text that is typed next goes after what is there, unless the caret has a place. @param {Node} node */
+function focusAtEnd(node) {
+  const field = fieldOf(node), kind = kindOf(field), had = focused(node) === field;
+  if (!takeFocus(node) && !takeFocus(field)) return false;
+  const fresh = kind === "rich" || (kind === "line" || kind === "area") && !/** @type {HTMLInputElement} */ (field).selectionEnd;
+  if (!had && fresh && focused(node) === field) getSelection()?.modify("move", "forward", "documentboundary");
+  return true;
+}
+
 /** Focuses a native field, selects its text and guards it. @param {HTMLInputElement} field @param {string} token @param {Watch} watch */
 function selectText(field, token, watch) {
   if (!takeFocus(field)) return false;

@@ -117,7 +117,7 @@ function armAtFocus(token, watch) {
   arm(null, token, watch);
   const active = focused();
   // Anything else may be an iframe, or hide one in a closed root.
-  return !!active && active !== document.body && !active.matches(`${CONTROLS}, [tabindex]:not(iframe)`);
+  return !!active && active !== document.body && !active.matches(`${CONTROLS}, [tabindex]:not(iframe, webview)`);
 }
 
 /** @param {string} token */

@@ -1,13 +1,17 @@
 // Reading, which leaves no trace in the page.
 
 function hello() {
+  // A document that is written from the right starts there, and scrolls to negative positions.
+  const root = document.scrollingElement, { direction, writingMode } = getComputedStyle(document.body ?? document.createElement("p"));
+  const start = root && (direction === "rtl" || writingMode === "vertical-rl") ? root.scrollWidth - root.clientWidth : 0;
   return {
     title: document.title,
     url: location.href,
     hidden: document.hidden,
     loaded: document.readyState === "complete",
+    focused: document.hasFocus(),
     viewport: viewport(),
-    scroll: { x: scrollX, y: scrollY },
+    scroll: { x: start + scrollX, y: scrollY },
   };
 }
 
@@ -103,8 +107,12 @@ function revealed(...fields) {
   return fields.map(field => field instanceof Element && !field.matches("[type=password]") && isVisible(field) ? measure(field) : null);
 }
 
-/** The checkboxes that are neither on nor off, or null if there is none. */
-function indeterminate() {
-  const mixed = [...document.querySelectorAll("input[type=checkbox]:indeterminate")];
-  return mixed.length > 0 ? mixed : null;
+/** The checkboxes that are neither on nor off and the dialogs that are modal, or null if there is none. @param {boolean} inRoots */
+function marked(inRoots) {
+  const selector = "input[type=checkbox]:indeterminate, dialog[open]";
+  const found = inRoots ? everything(document).filter(each => each.matches(selector)) : [...document.querySelectorAll(selector)];
+  // Before Chromium 105 there is only the style that showModal gives.
+  const modal = (/** @type {Element} */ each) => CSS.supports("selector(:modal)") ? each.matches(":modal") : getComputedStyle(each).position === "fixed";
+  const all = found.filter(each => each.localName === "input" || modal(each));
+  return all.length > 0 ? all : null;
 }
