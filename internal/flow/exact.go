@@ -133,7 +133,7 @@ func (b *binding) named(value *node) {
 	at := slices.IndexFunc(params, func(p command.Param) bool { return normal(p.Name) == key })
 	_, isTruth := truth(value.text.String())
 	switch {
-	case slices.Contains([]string{"base-url", "provider", "cdp", "profile", "json"}, key):
+	case slices.Contains([]string{"base-url", "provider", "cdp", "profile", "json"}, key) && (at < 0 || at >= len(b.command.Args)):
 		b.add(value.wrong("a workflow cannot set %s", key).WithHint("give it on the command line or in the environment"))
 	// wait has a switch called app, beside the global option.
 	case key == "app" && (params[at].Type != command.Switch || !isTruth), key == "target" || at < 0 && (key == "url" || key == "if-found"):
@@ -261,6 +261,7 @@ func (b *binding) verify(n *node) {
 		beside := filepath.Join(filepath.Dir(b.workflow.file), values["workflow"][0])
 		if info, err := os.Stat(beside); err == nil && !info.IsDir() {
 			values["workflow"][0] = beside
+			b.checkInner(n, beside)
 		}
 	}
 }

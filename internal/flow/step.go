@@ -58,6 +58,8 @@ type compiler struct {
 	timeout string // the workflow's, or ""
 	// idle says that the steps will not run, so that parameters may lack their values.
 	idle bool
+	// checked has the files that have been looked at, since workflows may run one another.
+	checked map[string]bool
 }
 
 func (c *compiler) steps(n *node) []*step {

@@ -23,11 +23,12 @@ func trustCommand(profile *Profile) *command.Command {
 		Options:  []command.Param{{Name: "revoke", Type: command.Switch, Help: "stop trusting it"}},
 		Run: func(_ context.Context, c *command.Call) (result command.Result, err error) {
 			chosen := profile
-			if !c.Typed() { // a file of steps may have come with the profile
+			switch {
+			case !c.Typed(): // a file of steps may have come with the profile
 				return nil, fault.New(fault.Usage, "a workflow or a batch cannot give trust").WithHint("agent-attach trust")
-			} else if c.ReadOnly() && !c.Bool("revoke") {
+			case c.ReadOnly() && !c.Bool("revoke"):
 				return nil, fault.New(fault.Usage, "trust lets a profile run code, and agent-attach is read-only here")
-			} else if c.Given("path") {
+			case c.Given("path"):
 				if chosen, err = LoadProfile(c.String("path"), c.Getenv); err != nil {
 					return nil, err
 				}

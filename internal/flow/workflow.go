@@ -65,7 +65,32 @@ func (w *workflow) plan(table command.Table, args arguments, getenv func(string)
 	if w.derive != nil {
 		w.derive(args)
 	}
-	c := &compiler{workflow: w, table: table, args: args, idle: missing != nil}
+	c := &compiler{workflow: w, table: table, args: args, idle: missing != nil, checked: map[string]bool{filepath.Clean(w.file): true}}
+	steps := c.compile()
+	return steps, cmp.Or(c.err(), missing)
+}
+
+// checkInner finds the mistakes of a workflow that this one runs, but for those that depend on its arguments.
+func (c *compiler) checkInner(n *node, file string) {
+	if c.checked[file] {
+		return
+	}
+	c.checked[file] = true
+	w, err := readWorkflow(file)
+	if err != nil {
+		c.add(n.blame(err))
+		return
+	}
+	inner := &compiler{workflow: w, table: c.table, args: newArguments(), idle: true, checked: c.checked}
+	for _, p := range w.params {
+		inner.args.values[p.name] = ""
+	}
+	inner.compile()
+	c.problems = append(c.problems, inner.problems...)
+}
+
+func (c *compiler) compile() []*step {
+	w := c.workflow
 	if timeout := w.root.get("timeout"); timeout != nil {
 		c.timeout = c.fill(timeout)
 		c.check(timeout, command.Step{Command: "list", Values: command.Values{"timeout": {c.timeout}}})
@@ -74,6 +99,5 @@ func (w *workflow) plan(table command.Table, args arguments, getenv func(string)
 	if aim := c.aim(w.root); aim != nil {
 		steps = append(steps, &step{place: aim.place, kind: aiming, aim: aim, timeout: c.timeout, overridable: true})
 	}
-	steps = append(steps, c.steps(w.root.get("instructions"))...)
-	return steps, cmp.Or(c.err(), missing)
+	return append(steps, c.steps(w.root.get("instructions"))...)
 }

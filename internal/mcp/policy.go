@@ -36,18 +36,18 @@ func commandAccess(c *command.Command) access {
 	}
 	for _, arg := range c.Args {
 		if !arg.Optional {
-			needed = max(needed, paramAccess(arg))
+			needed = max(needed, paramAccess(c, arg))
 		}
 	}
 	return needed
 }
 
 // paramAccess is what giving an argument or an option needs.
-func paramAccess(p command.Param) access {
+func paramAccess(c *command.Command, p command.Param) access {
 	kind, _, _ := strings.Cut(p.Placeholder(), "|")
 	switch {
 	// Where the screen is sent, and which programs are started, is for the user to say.
-	case among(p.Name, "stdin provider model base-url "+configOption+" "+allowOption):
+	case among(p.Name, "stdin provider model base-url "+configOption+" "+allowOption) && hasOption(c, p.Name):
 		return never
 	case p.Acts, among(kind, "JS FILE DIR PATH"):
 		return acting
@@ -59,7 +59,7 @@ func paramAccess(p command.Param) access {
 func fullAccess(c *command.Command) access {
 	needed := commandAccess(c)
 	for _, p := range slices.Concat(c.Args, c.Options) {
-		if own := paramAccess(p); own != never {
+		if own := paramAccess(c, p); own != never {
 			needed = max(needed, own)
 		}
 	}
