@@ -95,10 +95,6 @@ func (d *DOM) innermost(e *Element, lower string) []*Element {
 	return []*Element{e}
 }
 
-// Shows reports whether the page shows a text anywhere, whatever its letter case
-// and line breaks.
-func (d *DOM) Shows(text string) bool { return containsFold(string(d.text), tidy(text)) }
-
 // Cover finds the line that a person would call an element that is in the way:
 // the dialog or menu that it is in or is the backdrop of, the control that it
 // is part of, or else itself.

@@ -20,7 +20,7 @@ func waitCommands() Table {
 		Args:     []Param{{Name: "what", Value: "MS|LOCATOR", Optional: true, MayBeRef: true, Help: "a time, or an element that has to be visible"}},
 		Options: []Param{
 			{Name: "gone", Type: Switch, Help: "until the element or the text is no longer visible"},
-			{Name: "text", Type: Text, Value: "TEXT", Help: "until the page shows this, in any letter case"},
+			{Name: "text", Type: Text, Value: "TEXT", Help: "until the page shows these whole words, in any letter case"},
 			{Name: "fn", Value: "JS", Help: "until this JavaScript is truthy"},
 			{Name: "url", Value: "PATTERN", Help: "until the URL has this piece, or matches a pattern with *"},
 			{Name: "settled", Type: Switch, Help: "until the screen stops changing, clocks and spinners aside"},

@@ -21,22 +21,21 @@ func (p *Page) Highlight(ctx context.Context, locator refs.Locator, length time.
 			return err
 		}
 		subject = e.Subject
-		session := e.frame.Session
-		p.later(func(ctx context.Context) {
-			session.Send(ctx, "Overlay.disable", nil)
-			session.Send(ctx, "DOM.disable", nil)
-		})
-		colour := func(alpha float64) cdp.Params { return cdp.Params{"r": 255, "g": 110, "b": 0, "a": alpha} }
-		return waitAll(ctx, []*cdp.Call{
-			session.Send(ctx, "DOM.enable", nil),
-			session.Send(ctx, "Overlay.enable", nil),
-			session.Send(ctx, "Overlay.highlightNode", cdp.Params{"objectId": surface.object, "highlightConfig": cdp.Params{
-				"contentColor": colour(0.35), "paddingColor": colour(0.35), "borderColor": colour(1),
-			}}),
-		})
+		return p.overlay(ctx, e.frame.Session, "Overlay.highlightNode", cdp.Params{"objectId": surface.object}, false)
 	})
 	if err != nil {
 		return subject, err
 	}
 	return subject, Sleep(ctx, length) // the overlay ends with the connection
+}
+
+// overlay turns on the inspector's overlay until the command ends, and calls one of its methods.
+func (p *Page) overlay(ctx context.Context, session cdp.Session, method string, params cdp.Params, showInfo bool) error {
+	p.later(func(ctx context.Context) {
+		session.Send(ctx, "Overlay.disable", nil)
+		session.Send(ctx, "DOM.disable", nil)
+	})
+	colour := func(alpha float64) cdp.Params { return cdp.Params{"r": 255, "g": 110, "b": 0, "a": alpha} }
+	params["highlightConfig"] = cdp.Params{"contentColor": colour(0.35), "paddingColor": colour(0.35), "borderColor": colour(1), "showInfo": showInfo}
+	return waitAll(ctx, []*cdp.Call{session.Send(ctx, "DOM.enable", nil), session.Send(ctx, "Overlay.enable", nil), session.Send(ctx, method, params)})
 }

@@ -92,8 +92,8 @@ func (l *Log) include(session cdp.Session) []*cdp.Call {
 	if l.sessions[session] == nil {
 		for _, domain := range l.domains {
 			var params cdp.Params
-			if domain == "Network" { // nothing here reads bodies
-				params = cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}
+			if domain == "Network" {
+				params = withoutBodies()
 			}
 			l.sessions[session] = append(l.sessions[session], session.Send(context.Background(), domain+".enable", params))
 		}
@@ -105,12 +105,7 @@ func (l *Log) await(ctx context.Context, session cdp.Session) error {
 	l.mu.Lock()
 	calls := l.include(session)
 	l.mu.Unlock()
-	for _, call := range calls {
-		if err := call.Wait(ctx, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	return waitAll(ctx, calls)
 }
 
 // Close turns the events off again, so that the next log on this connection is told the past too.

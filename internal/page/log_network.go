@@ -129,16 +129,11 @@ func (l *Log) recall(ctx context.Context) error {
 	err := p.retry(ctx, func() error {
 		past = nil
 		return p.eachFrame(ctx, func(frame *capture.Frame) error {
-			world, err := p.world(ctx, frame)
-			if err != nil {
-				return err
-			}
 			var timings []struct {
 				Request
 				At float64 `json:"at"`
 			}
-			call := frame.Session.Send(ctx, "Runtime.callFunctionOn", cdp.Params{"executionContextId": world, "functionDeclaration": timingsSource, "returnByValue": true})
-			err = p.distrust(frame, pending{call}.wait(ctx, &timings))
+			err := p.callEntry(ctx, frame, &timings, timingsSource)
 			if len(timings) == timingsKept+1 { // with the document's own
 				p.Note("a page remembers only its first %d requests; --follow shows new ones", timingsKept)
 			}

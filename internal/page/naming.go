@@ -1,11 +1,9 @@
 package page
 
 import (
-	"context"
 	_ "embed"
 	"slices"
 
-	"agent-attach/cdp"
 	"agent-attach/internal/capture"
 	"agent-attach/refs"
 	"agent-attach/render"
@@ -13,17 +11,6 @@ import (
 
 //go:embed js/entry/selector.js
 var selectorSource string
-
-// callEntry runs a function that is not in the library, in our world.
-func (p *Page) callEntry(ctx context.Context, frame *capture.Frame, result any, source string, args ...cdp.Params) error {
-	world, err := p.world(ctx, frame)
-	if err != nil {
-		return err
-	}
-	return p.distrust(frame, pending{frame.Session.Send(ctx, "Runtime.callFunctionOn", cdp.Params{
-		"executionContextId": world, "functionDeclaration": source, "arguments": args, "returnByValue": true, "silent": true,
-	})}.wait(ctx, result))
-}
 
 // controlAround is the nearest element around a node that can be operated, or
 // else the node's own. It is nil if the screen does not have the node.

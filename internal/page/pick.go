@@ -46,18 +46,7 @@ func (p *Page) startPicker(ctx context.Context, frame *capture.Frame) error {
 	if !frame.Remote() {
 		return nil
 	}
-	session := frame.Session
-	p.later(func(ctx context.Context) {
-		session.Send(ctx, "Overlay.disable", nil)
-		session.Send(ctx, "DOM.disable", nil)
-	})
-	return waitAll(ctx, []*cdp.Call{
-		session.Send(ctx, "DOM.enable", nil),
-		session.Send(ctx, "Overlay.enable", nil),
-		session.Send(ctx, "Overlay.setInspectMode", cdp.Params{"mode": "searchForNode", "highlightConfig": cdp.Params{
-			"contentColor": cdp.Params{"r": 255, "g": 110, "b": 0, "a": 0.35}, "showInfo": true,
-		}}),
-	})
+	return p.overlay(ctx, frame.Session, "Overlay.setInspectMode", cdp.Params{"mode": "searchForNode"}, true)
 }
 
 // picked finds the document of the node that an event names.
@@ -108,7 +97,7 @@ func (p *Page) Name(ctx context.Context, key refs.Key) (ref int, locator string,
 		if held, err = p.resolveOne(ctx, e.Frame(), e.Key().Node); errors.Is(err, cdp.ErrNoNode) {
 			return 0, "", gone
 		} else if err == nil {
-			err = p.callEntry(ctx, e.Frame(), &locator, selectorSource, cdp.Params{"objectId": held})
+			err = p.callEntry(ctx, e.Frame(), &locator, selectorSource, held)
 		}
 		if err != nil {
 			return 0, "", err

@@ -116,7 +116,9 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 		} else if err != nil {
 			return err
 		}
-		if effect, err := read(); err != nil || effect || restless {
+		// A diff also has what happened before the action, which is no reason to stop waiting for its own effect.
+		untouched := seen.Changes == 0 && seen.Scheduled
+		if effect, err := read(); err != nil || effect && !untouched || restless {
 			return err
 		}
 		err = p.retryUntil(ctx, began.Add(lateEffect), func() error {

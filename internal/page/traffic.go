@@ -37,8 +37,12 @@ func (t *traffic) include(ctx context.Context, session cdp.Session) error {
 		return nil
 	}
 	t.sessions[session] = true
-	// Nothing here reads bodies, so the page need not keep them.
-	return session.Call(ctx, "Network.enable", cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}, nil)
+	return session.Call(ctx, "Network.enable", withoutBodies(), nil)
+}
+
+// withoutBodies spares the page from keeping the bodies of requests, which nothing here reads.
+func withoutBodies() cdp.Params {
+	return cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}
 }
 
 func (t *traffic) follow(event cdp.Event) {

@@ -33,16 +33,22 @@ func (p *Page) WaitFor(ctx context.Context, locator refs.Locator, gone bool) err
 	})
 }
 
-// WaitText waits until the page shows a text, or no longer does.
-func (p *Page) WaitText(ctx context.Context, text string, gone bool) error {
+// WaitText waits until the page shows some whole words, or no longer does.
+func (p *Page) WaitText(ctx context.Context, words string, gone bool) error {
 	return p.retry(ctx, func() error {
-		switch dom, err := p.read(ctx); {
-		case err != nil || dom.Shows(text) != gone:
+		dom, err := p.read(ctx)
+		if err != nil {
 			return err
-		case gone:
-			return p.timedOut("the page still shows %s", render.Quote(text))
 		}
-		return p.timedOut("the page still does not show %s", render.Quote(text))
+		switch shown := dom.Contents(dom.Root); {
+		case hasPhrase(shown, words) != gone:
+			return nil
+		case gone:
+			return p.timedOut("the page still shows %s", render.Quote(words))
+		case strings.Contains(strings.ToLower(shown), strings.ToLower(words)):
+			return p.timedOut("the page shows %s only as a part of a longer word or number", render.Quote(words))
+		}
+		return p.timedOut("the page still does not show %s", render.Quote(words))
 	})
 }
 

@@ -167,6 +167,17 @@ func (p *Page) call(ctx context.Context, frame *capture.Frame, result any, name 
 	return p.distrust(frame, err)
 }
 
+// callEntry runs a function that is not in the library, in our world.
+func (p *Page) callEntry(ctx context.Context, frame *capture.Frame, result any, source string, args ...any) error {
+	world, err := p.world(ctx, frame)
+	if err != nil {
+		return err
+	}
+	return p.distrust(frame, pending{frame.Session.Send(ctx, "Runtime.callFunctionOn", cdp.Params{
+		"executionContextId": world, "functionDeclaration": source, "arguments": argumentsOf(args), "returnByValue": true, "silent": true,
+	})}.wait(ctx, result))
+}
+
 // hold runs a function of the library and leaves what it returns in the page.
 // The object is "" if that is null.
 func (p *Page) hold(ctx context.Context, frame *capture.Frame, name string, args ...any) (cdp.Object, error) {

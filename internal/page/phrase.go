@@ -1,0 +1,36 @@
+package page
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"agent-attach/render"
+)
+
+// hasPhrase reports whether text has some whole words, in any letter case. So
+// "saved" is not in "Unsaved", nor "2 files" in "12 files" or "1.2 files".
+func hasPhrase(text, phrase string) bool {
+	text, phrase = strings.ToLower(render.Flatten(text)), strings.ToLower(render.Flatten(phrase))
+	for from := 0; phrase != ""; from++ {
+		at := strings.Index(text[from:], phrase)
+		if at < 0 {
+			break
+		}
+		if from += at; !splitsWord(text, from) && !splitsWord(text, from+len(phrase)) {
+			return true
+		}
+	}
+	return false
+}
+
+// splitsWord reports whether a position in text is inside a word or a number.
+func splitsWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	digit := func(i int) bool { return i >= 0 && i < len(text) && text[i] >= '0' && text[i] <= '9' }
+	// Many other scripts put no space between words. Nor do pages between a label and its badge.
+	letter := func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic) }
+	return letter(before) && letter(after) || digit(at-1) && digit(at) ||
+		(before == '.' || before == ',') && digit(at-2) && digit(at) || (after == '.' || after == ',') && digit(at-1) && digit(at+1)
+}
