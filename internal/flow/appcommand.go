@@ -160,6 +160,6 @@ func (a *appCommand) callBridge(ctx context.Context, c *command.Call, args argum
 		if result == nil || string(result) == "null" && !a.reads {
 			return command.Action{Summary: "Called " + a.name}, err
 		}
-		return command.JSONValue([]byte(v.Secrets.Scrub(string(result)))), err
+		return command.JSONValue(result), err
 	})
 }

@@ -196,7 +196,7 @@ func (b *binding) set(param command.Param, n *node) {
 		name, value = "secret", secretText
 	case name == "dialog-text": // which is never printed, so it can be a secret
 		value = b.known(n).fill(values)
-	case param.Type == command.Locator || b.command.Name == "wait" && name == "what":
+	case param.Type == command.Locator || param.MayBeRef && !param.Repeated:
 		value = b.locator(n)
 	case isScript(param):
 		value = b.public(n).fillScript(values)
@@ -211,7 +211,7 @@ func isScript(param command.Param) bool { return param.Value == "JS" }
 func (b *binding) takesSecret(param command.Param) bool {
 	args := b.command.Args
 	return param.Type == command.Text && len(args) > 0 && args[len(args)-1].Name == param.Name &&
-		slices.ContainsFunc(b.command.Options, func(p command.Param) bool { return p.Name == "secret" && !p.Repeated })
+		slices.ContainsFunc(b.command.Options, func(p command.Param) bool { return p.Name == "secret" && p.IsSource })
 }
 
 func (b *binding) locator(n *node) string {

@@ -15,7 +15,7 @@ import (
 
 func pickCommand() *command.Command {
 	return &command.Command{
-		Name: "pick", Group: command.GroupTest, Summary: "let a person point at an element, and print its ref and locator",
+		Name: "pick", Group: command.GroupTest, ForUser: true, Summary: "let a person point at an element, and print its ref and locator",
 		Help:     "The app does not get the click. It waits for a minute unless --timeout says otherwise.",
 		Examples: []string{"pick"}, Timeout: time.Minute, Run: pick,
 	}

@@ -18,7 +18,7 @@ import (
 
 func recordCommand() *command.Command {
 	return &command.Command{
-		Name: "record", Group: command.GroupTest, Summary: "write what a person does in the app as a workflow, until Ctrl-C",
+		Name: "record", Group: command.GroupTest, ForUser: true, Summary: "write what a person does in the app as a workflow, until Ctrl-C",
 		Help:     "Typed text becomes parameters. A password, and text that the app does not show, become secret parameters and are not saved. Without --target every window is recorded.",
 		Examples: []string{"record workflows/open.yaml", "record login.yaml --duration 30s"},
 		Args:     []command.Param{{Name: "path", Value: "FILE"}},

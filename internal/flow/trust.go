@@ -16,7 +16,7 @@ import (
 
 func trustCommand(profile *Profile) *command.Command {
 	return &command.Command{
-		Name: "trust", Group: command.GroupApp, Summary: "let the agent-attach.yaml found here run its code, until it changes",
+		Name: "trust", Group: command.GroupApp, ForUser: true, Changes: true, Summary: "let the agent-attach.yaml found here run its code, until it changes",
 		Help:     "Read the profile first: its commands run JavaScript in your app. Trust covers it and the workflows that its commands name.",
 		Examples: []string{"trust", "trust --revoke"},
 		Args:     []command.Param{{Name: "path", Value: "FILE", Optional: true, Help: "another profile than the one found here"}},

@@ -12,7 +12,7 @@ import (
 // Command is the entry that serves the table. version is the program's.
 func Command(version string) *command.Command {
 	return &command.Command{
-		Name: "mcp", Group: command.GroupOther, Summary: "serve these commands to an MCP client, over standard input and output",
+		Name: "mcp", Group: command.GroupOther, ForUser: true, Summary: "serve these commands to an MCP client, over standard input and output",
 		Help: "Global options hold for every call. The app need not be running yet, and may restart. " +
 			"With --read-only the tools that act are left out.",
 		Examples: []string{"mcp --port 9333", "mcp --read-only"},

@@ -26,8 +26,8 @@ func WithTools(table command.Table, version string) command.Table {
 	intent := table.Find("intent")
 	plain := intent.Run
 	intent.Options = append(intent.Options,
-		command.Param{Name: configOption, Value: "FILE", Help: `your MCP servers, as {"mcpServers": {...}}`},
-		command.Param{Name: allowOption, Value: "SERVER/TOOL", Repeated: true, Help: "offer the model this tool of theirs"})
+		command.Param{Name: configOption, Value: "FILE", ForUser: true, Help: `your MCP servers, as {"mcpServers": {...}}`},
+		command.Param{Name: allowOption, Value: "SERVER/TOOL", Repeated: true, ForUser: true, Help: "offer the model this tool of theirs"})
 	intent.Run = func(ctx context.Context, c *command.Call) (command.Result, error) {
 		if !c.Given(configOption) && !c.Given(allowOption) {
 			return plain(ctx, c)

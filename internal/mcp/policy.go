@@ -25,13 +25,11 @@ func hasOption(c *command.Command, name string) bool {
 
 // commandAccess is what the plainest use of a command needs.
 func commandAccess(c *command.Command) access {
-	family, _, _ := strings.Cut(c.Name, " ")
 	needed := reading
 	switch {
-	// These stream, wait for a person, or are the user's to decide.
-	case among(family, "mcp batch record pick trust skills completion"):
+	case c.ForUser:
 		return never
-	case c.Acts:
+	case c.Acts, c.Changes:
 		needed = acting
 	}
 	for _, arg := range c.Args {
@@ -46,8 +44,8 @@ func commandAccess(c *command.Command) access {
 func paramAccess(c *command.Command, p command.Param) access {
 	kind, _, _ := strings.Cut(p.Placeholder(), "|")
 	switch {
-	// Where the screen is sent, and which programs are started, is for the user to say.
-	case among(p.Name, "stdin provider model base-url "+configOption+" "+allowOption) && hasOption(c, p.Name):
+	// Where the screen is sent is for the user to say.
+	case p.ForUser, among(p.Name, "provider model base-url") && hasOption(c, p.Name):
 		return never
 	case p.Acts, among(kind, "JS FILE DIR PATH"):
 		return acting

@@ -15,12 +15,12 @@ import (
 // Commands are this package's entries of the table.
 func Commands() command.Table {
 	return command.Table{{
-		Name: "skills show", Group: command.GroupOther, Summary: "print the skill that teaches an agent this tool, or one of its references",
+		Name: "skills show", Group: command.GroupOther, ForUser: true, Summary: "print the skill that teaches an agent this tool, or one of its references",
 		Examples: []string{"skills show", "skills show hosts"},
 		Args:     []command.Param{{Name: "page", Optional: true, Help: "commands, hosts or testing"}},
 		Run:      show,
 	}, {
-		Name: "skills install", Group: command.GroupOther, Summary: "copy the skill to where coding agents look for skills",
+		Name: "skills install", Group: command.GroupOther, ForUser: true, Summary: "copy the skill to where coding agents look for skills",
 		Help:     "That is .claude/skills and .agents/skills in the current folder. An older copy is updated, unless it has been edited.",
 		Examples: []string{"skills install", "skills install --user", "skills install .github/skills"},
 		Args:     []command.Param{{Name: "folder", Value: "DIR", Optional: true, Help: "another folder of skills, in place of those two"}},
