@@ -96,7 +96,7 @@ func (d Diff) String() string {
 		return "(no changes)"
 	}
 	var out strings.Builder
-	const longestRun, keptOfRun, longestLine = 12, 4, 160
+	const longestRun, keptOfRun, longestLine = 12, 4, 60
 	for rest := d.Changes; len(rest) > 0; {
 		run := slices.IndexFunc(rest, func(c Change) bool { return c.Op != rest[0].Op })
 		if run < 0 {

@@ -14,6 +14,8 @@ func (b *builder) isClickable(e *Element, role string, in setting) bool {
 		return false
 	case isStructure(role) && !item && !isCell(role) && role != "heading" && role != "article":
 		return false
+	case e.text.size() == 0 && e.find(isSeparator) != nil && !hand:
+		return false
 	case in.control != nil: // such as the cross on a tab
 		return e.listens && e.text.size() < in.control.text.size() && e.Box.Width*e.Box.Height < in.control.Box.Width*in.control.Box.Height/2 &&
 			e.find(hasControlRole) == nil
@@ -30,6 +32,8 @@ func (e *Element) takesRovingFocus() bool {
 	found := e.find(func(inner *Element) bool { return inner.has("tabindex") || hasControlRole(inner) })
 	return found != nil && found.Attr("tabindex") == "-1" && e.find(hasControlRole) == nil
 }
+
+func isSeparator(e *Element) bool { return e.Attr("role") == "separator" || e.hasClass("separator") }
 
 func isList(e *Element) bool { return e.isElement() && e.laidOut && isCollection(e.domRole()) }
 

@@ -28,6 +28,23 @@ func (b *builder) simplify(n *refs.Node) {
 			n.Children = append(n.Children, child)
 		}
 	}
+	if n.Operable {
+		b.joinPieces(n)
+	}
+}
+
+// joinPieces makes one line of a control's text if that is all in small pieces, as the keys of a shortcut are.
+func (b *builder) joinPieces(n *refs.Node) {
+	const fewest, longest = 3, 10
+	if len(n.Children) < fewest || slices.ContainsFunc(n.Children, func(child *refs.Node) bool {
+		return child.Role != refs.RoleText || len(child.Name) > longest || b.kept[child]
+	}) {
+		return
+	}
+	for _, piece := range n.Children[1:] {
+		n.Children[0].Name += " " + piece.Name
+	}
+	n.Children = n.Children[:1]
 }
 
 // condense returns the node, what it merely wraps, or nil if it is empty.
@@ -48,7 +65,7 @@ func condense(n *refs.Node) *refs.Node {
 		// `status "Saved"` rather than two lines. The ref, if it ever gets one, is the text's.
 		only.Role, only.States = n.Role, n.States
 		return only
-	case (isCell(n.Role) || n.Role == "listitem") && n.States == nil:
+	case (isCell(n.Role) || n.Role == "listitem" || n.Role == "toolbar") && n.States == nil:
 		return only
 	}
 	return n
