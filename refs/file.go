@@ -2,6 +2,8 @@ package refs
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -20,10 +22,11 @@ const Version = 1
 type header struct {
 	Version int   `json:"version"`
 	Size    int64 `json:"size"` // of the rest, which shows a file that was cut short
-	// Of a file of refs; see Table.
-	Last    int   `json:"last,omitempty"`
-	Printed bool  `json:"printed,omitempty"`
-	Shown   []int `json:"shown,omitempty"`
+	// Of a file of refs; see Table. Stamp is new with each write.
+	Stamp   uint32 `json:"stamp,omitempty"`
+	Last    int    `json:"last,omitempty"`
+	Printed bool   `json:"printed,omitempty"`
+	Shown   []int  `json:"shown,omitempty"`
 }
 
 // errMissing stands for a file that is absent or damaged. Either way the next
@@ -88,7 +91,11 @@ func writeFile(path string, head header, body []byte) error {
 		return unwritable(err)
 	}
 	temporary := path + ".new"
-	err = os.WriteFile(temporary, append(append(line, '\n'), body...), 0o600)
+	handle, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err == nil {
+		_, err = io.Copy(handle, io.MultiReader(bytes.NewReader(append(line, '\n')), bytes.NewReader(body)))
+		err = cmp.Or(err, handle.Close())
+	}
 	if err == nil {
 		err = os.Rename(temporary, path)
 	}

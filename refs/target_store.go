@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -20,7 +21,7 @@ import (
 type TargetStore struct {
 	store *Store
 	dir   string
-	ahead chan decoded
+	ahead chan storedRefs
 }
 
 func (t *TargetStore) file(kind string) string { return filepath.Join(t.dir, t.store.session+"."+kind) }
@@ -65,13 +66,17 @@ func (t *TargetStore) Lookup(ref int) (Entry, error) {
 	return entry, nil
 }
 
-// decoded is a file of refs, read ahead of time.
-type decoded struct {
-	body    []byte
+// storedRefs is a file of refs, decoded.
+type storedRefs struct {
+	head    header
 	entries []Entry
+	// working is a copy of entries, for changing.
+	working []Entry
+	err     error
 }
 
-func decodeEntries(body []byte) []Entry {
+func (t *TargetStore) readRefs() storedRefs {
+	head, body, err := readFile(t.file("refs"))
 	entries := make([]Entry, bytes.Count(body, []byte("\n")))
 	whole := 0
 	for line := range bytes.Lines(bytes.TrimSpace(body)) {
@@ -79,51 +84,54 @@ func decodeEntries(body []byte) []Entry {
 			whole++
 		}
 	}
-	return entries[:whole]
+	return storedRefs{head, entries[:whole], slices.Clone(entries[:whole]), err}
 }
 
 // ReadAhead decodes the refs for the next UpdateRefs, while the caller waits for the page.
 func (t *TargetStore) ReadAhead() {
-	ahead := make(chan decoded, 1)
+	ahead := make(chan storedRefs, 1)
 	t.ahead = ahead
-	go func() {
-		_, body, _ := readFile(t.file("refs")) // UpdateRefs reads it again, and reports any error
-		ahead <- decoded{body, decodeEntries(body)}
-	}()
+	go func() { ahead <- t.readRefs() }()
 }
 
-func (t *TargetStore) entriesOf(body []byte) []Entry {
+// currentRefs is what was read ahead, unless the file has been replaced since.
+func (t *TargetStore) currentRefs() storedRefs {
 	if ahead := t.ahead; ahead != nil {
 		t.ahead = nil
-		if early := <-ahead; bytes.Equal(early.body, body) {
-			return early.entries
+		early := <-ahead
+		if now, err := openFile(t.file("refs")); err == nil {
+			if now.close(); early.err == nil && now.Stamp == early.head.Stamp {
+				return early
+			}
 		}
 	}
-	return decodeEntries(body)
+	return t.readRefs()
 }
 
 // UpdateRefs changes the table of refs under the lock.
 func (t *TargetStore) UpdateRefs(ctx context.Context, change func(*Table)) error {
 	return t.store.locked(ctx, t.dir, func() error {
-		head, before, err := readFile(t.file("refs"))
-		if err != nil && !errors.Is(err, errMissing) {
-			return err
+		before := t.currentRefs()
+		if before.err != nil && !errors.Is(before.err, errMissing) {
+			return before.err
 		}
 		// Even a damaged file tells which numbers are taken, if its first line is whole.
-		table := Table{Last: head.Last, Entries: t.entriesOf(before), Printed: head.Printed, Shown: head.Shown}
+		head := before.head
+		table := Table{Last: head.Last, Entries: before.working, Printed: head.Printed, Shown: head.Shown}
 		change(&table)
-
-		after := bytes.NewBuffer(append(make([]byte, 0, len(before)+1), '\n'))
-		encoder := json.NewEncoder(after)
+		if before.err == nil && table.Last == head.Last && table.Printed == head.Printed && len(table.Shown) == len(head.Shown) &&
+			slices.Equal(before.entries, table.Entries) {
+			return nil
+		}
+		const usualEntry = 350
+		body := bytes.NewBuffer(append(make([]byte, 0, usualEntry*len(table.Entries)), '\n'))
+		encoder := json.NewEncoder(body)
 		for i := range table.Entries {
 			if err := encoder.Encode(&table.Entries[i]); err != nil {
 				return unwritable(err)
 			}
 		}
-		if table.Last == head.Last && table.Printed == head.Printed && len(table.Shown) == len(head.Shown) && bytes.Equal(before, after.Bytes()) {
-			return nil
-		}
-		return writeFile(t.file("refs"), header{Last: table.Last, Printed: table.Printed, Shown: table.Shown}, after.Bytes())
+		return writeFile(t.file("refs"), header{Stamp: rand.Uint32(), Last: table.Last, Printed: table.Printed, Shown: table.Shown}, body.Bytes())
 	})
 }
 

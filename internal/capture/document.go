@@ -59,6 +59,7 @@ type document struct {
 
 	// Filled on first use.
 	virtual *bool
+	lookups int
 	nodes   map[int]*Element
 	ids     map[scopedID]*Element
 	labels  map[*Element][]*Element
@@ -195,6 +196,15 @@ func (doc *document) readLayout(from *domDocument) bool {
 }
 
 func (doc *document) byNode(id int) *Element {
+	const fewest = 8 // lookups for which an index is worth making
+	if doc.lookups++; doc.lookups < fewest {
+		for i := range doc.elements {
+			if doc.elements[i].id == id {
+				return &doc.elements[i]
+			}
+		}
+		return nil
+	}
 	if doc.nodes == nil {
 		doc.nodes = make(map[int]*Element, len(doc.elements))
 		for i := range doc.elements {

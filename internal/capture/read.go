@@ -62,22 +62,26 @@ func Read(ctx context.Context, frames *Frames, options Options) (*DOM, error) {
 		return nil, err
 	}
 	documents := make([][]*document, len(list))
-	errs := make([]error, len(list))
+	owners, errs := make([]int, len(list)), make([]error, len(list))
 	var read sync.WaitGroup
 	for i, frame := range list {
 		switch {
 		case i == 0:
 			read.Go(func() { documents[i], errs[i] = own.finish(ctx, list) })
-		case frame.Remote() && frame.Err == nil:
+			continue
+		case !frame.Remote():
+			continue
+		case frame.Err == nil:
 			read.Go(func() { documents[i], errs[i] = startReading(ctx, frame.Session).finish(ctx, list) })
 		}
+		read.Go(func() { owners[i], _ = frame.Owner(ctx) }) // without one it has gone, or is shown as unreadable
 	}
 	if options.Meanwhile != nil {
 		options.Meanwhile()
 	}
 	read.Wait()
-	if errs[0] != nil {
-		return nil, errs[0]
+	if err := cmp.Or(errs[0], context.Cause(ctx)); err != nil {
+		return nil, err
 	}
 	for i, err := range errs {
 		if err != nil {
@@ -87,9 +91,7 @@ func Read(ctx context.Context, frames *Frames, options Options) (*DOM, error) {
 
 	d := &DOM{Frames: list, documents: slices.Concat(documents...), secrets: options.Secrets}
 	d.Root = d.documents[0].root()
-	if err := d.join(ctx); err != nil {
-		return nil, err
-	}
+	d.join(owners)
 	d.findSecrets(options.Masked, options.MaskedLike)
 	d.locate(d.Root, clips{})
 	for _, doc := range d.documents {
@@ -133,25 +135,18 @@ func (r reading) finish(ctx context.Context, all []*Frame) ([]*document, error) 
 	return documents, nil
 }
 
-// join hangs each out-of-process document below its iframe element.
-func (d *DOM) join(ctx context.Context) error {
-	for _, frame := range d.Frames[1:] {
-		if !frame.Remote() {
-			continue
-		}
-		id, err := frame.Owner(ctx)
-		if cdp.Gone(err) {
-			continue
-		} else if err != nil {
-			return err
-		}
+// join hangs each out-of-process document below its iframe element, whose node id is in owners.
+func (d *DOM) join(owners []int) {
+	for i, frame := range d.Frames {
 		for _, doc := range d.documents {
-			if owner := doc.byNode(id); doc.frame.Session == frame.Parent.Session && owner != nil {
+			if owners[i] == 0 || doc.frame.Session != frame.Parent.Session {
+				continue
+			}
+			if owner := doc.byNode(owners[i]); owner != nil {
 				d.hang(frame, owner)
 			}
 		}
 	}
-	return nil
 }
 
 func (d *DOM) hang(frame *Frame, owner *Element) {

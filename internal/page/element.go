@@ -117,9 +117,9 @@ func (p *Page) identify(ctx context.Context, e *element) error {
 	return err
 }
 
-// holdAll calls a function of the library that returns a list of numbers and elements, or null.
-func (p *Page) holdAll(ctx context.Context, frame *capture.Frame, name string, args ...any) (numbers []int, held []*element, err error) {
-	list, err := p.hold(ctx, frame, name, args...)
+// itemsOf waits for a function of the library that returns a list of numbers and elements, or null.
+func (p *Page) itemsOf(ctx context.Context, frame *capture.Frame, call pending) (numbers []int, held []*element, err error) {
+	list, err := p.held(ctx, frame, call)
 	if err != nil || list.ID == "" {
 		return nil, nil, err
 	}

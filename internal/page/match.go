@@ -118,7 +118,11 @@ func (f *finder) queryFrame(ctx context.Context, frame *capture.Frame, closed []
 	if err != nil {
 		return 0, 0, nil, err
 	}
-	counts, held, err := f.holdAll(ctx, frame, "query", append([]any{f.locator.Text, cmp.Or(f.most, mostListed)}, roots...)...)
+	call, err := f.start(ctx, frame, false, "query", append([]any{f.locator.Text, cmp.Or(f.most, mostListed)}, roots...)...)
+	if err != nil {
+		return 0, 0, nil, err
+	}
+	counts, held, err := f.itemsOf(ctx, frame, call)
 	if err != nil {
 		return 0, 0, nil, err
 	}

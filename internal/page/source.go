@@ -69,8 +69,15 @@ func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, focused *elemen
 	if focused != nil {
 		live.Focused = dom.Element(focused.key)
 	}
+	calls := map[*capture.Frame]pending{}
 	for frame, inRoots := range dom.Markable() {
-		_, marked, err := p.holdAll(ctx, frame, "marked", inRoots)
+		var err error
+		if calls[frame], err = p.start(ctx, frame, false, "marked", inRoots); err != nil {
+			return err
+		}
+	}
+	for frame, call := range calls {
+		_, marked, err := p.itemsOf(ctx, frame, call)
 		for _, e := range marked {
 			if err = cmp.Or(err, p.identify(ctx, e)); err == nil && dom.Element(e.key) != nil {
 				live.Marked = append(live.Marked, dom.Element(e.key))

@@ -185,6 +185,10 @@ func (p *Page) hold(ctx context.Context, frame *capture.Frame, name string, args
 	if err != nil {
 		return cdp.Object{}, err
 	}
+	return p.held(ctx, frame, call)
+}
+
+func (p *Page) held(ctx context.Context, frame *capture.Frame, call pending) (cdp.Object, error) {
 	reply, err := call.reply(ctx)
 	return reply.Result, p.distrust(frame, err)
 }
