@@ -12,12 +12,22 @@ import (
 func (c *contexts) tieToCard(e *Element) *Element {
 	pane, subject := c.card(e)
 	if pane != nil {
-		lasting := strings.Join(slices.DeleteFunc(strings.Fields(subject), isMeasure), " ")
+		lasting := withoutCounts(subject)
 		if e.node.Context.Text = hash(e.node.Context.Text, checksum(lasting)); lasting == subject {
 			e.node.Context.Label = render.Shorten(subject, maxLabel)
 		}
 	}
 	return pane
+}
+
+// withoutCounts drops the numbers of "Inbox (3)", "3 files" and "Score: 3", but not that of "Invoice 3".
+func withoutCounts(subject string) string {
+	words := strings.Fields(subject)
+	last := len(words) - 1
+	if last > 0 && strings.Trim(words[last], "0123456789") == "" && !strings.HasSuffix(words[last-1], ":") {
+		return subject
+	}
+	return strings.Join(slices.DeleteFunc(words, isMeasure), " ")
 }
 
 // card finds the item that a control in no row or dialog acts on, if the markup

@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"agent-attach/internal/capture"
 	"agent-attach/refs"
@@ -15,6 +17,27 @@ func (p *Page) mask(ctx context.Context, fields []refs.Key, like []string) error
 	}
 	return p.mustSave(ctx, func(saved *refs.Page) {
 		saved.Masked, saved.MaskedLike = latest(withNew(saved.Masked, fields), len(fields)), latest(withNew(saved.MaskedLike, like), len(like))
+	})
+}
+
+// unmaskUnlessEchoed makes a terminal readable again if it took a secret as a password prompt does, without showing it.
+func (p *Page) unmaskUnlessEchoed(ctx context.Context, terminal refs.Key, secret string) error {
+	const slowestEcho, telling = time.Second, 4
+	if err := Sleep(ctx, slowestEcho); err != nil {
+		return err
+	}
+	dom, err := p.read(ctx)
+	if err != nil || dom.Element(terminal) == nil {
+		return err
+	}
+	e, start := dom.Element(terminal), []rune(significant(secret))
+	if strings.Contains(significant(dom.Contents(e)), string(start[:min(telling, len(start))])) {
+		p.Note("the terminal shows the secret, so its text is masked from now on")
+		return nil
+	}
+	return p.mustSave(ctx, func(saved *refs.Page) {
+		saved.Masked = slices.DeleteFunc(saved.Masked, func(key refs.Key) bool { return key == terminal })
+		saved.MaskedLike = slices.DeleteFunc(saved.MaskedLike, func(like string) bool { return like == e.Signature() })
 	})
 }
 

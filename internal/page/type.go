@@ -69,10 +69,14 @@ func (p *Page) Type(ctx context.Context, text Text, how Typing) (Typed, error) {
 	if before.Kind != kindNone {
 		typed.Into = &e.Subject
 	}
+	prompted := before.Kind == kindTerminal && !p.isMasked(e.key)
 	if typed.Secret, err = p.protect(ctx, e, before, text); err != nil || text.Value == "" {
 		return typed, err
 	}
-	if err := p.enter(ctx, text.Value, how); err != nil || how.Anywhere {
+	if err = p.enter(ctx, text.Value, how); err == nil && prompted && typed.Secret {
+		err = p.unmaskUnlessEchoed(ctx, e.key, text.Value)
+	}
+	if err != nil || how.Anywhere {
 		return typed, err
 	}
 	return typed, p.checkTyped(ctx, e, before, text.Value, typed.Secret)
