@@ -182,7 +182,7 @@ func (t *task) record(s *screen, a action, result command.Result) {
 	done.Step = a.step(func(n *refs.Node) string {
 		return t.vars.concealQuoted(render.Describe(n.Identity), append(t.vars.secretOnes(), named...))
 	})
-	done.Summary = t.vars.concealQuoted(done.Summary, t.vars.secretOnes())
+	done.Summary = t.vars.hideSecrets(done.Summary)
 	if s.target.ID != t.home {
 		done.Target = s.name()
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"agent-attach/internal/command"
 	"agent-attach/refs"
 	"agent-attach/render"
 )
@@ -36,7 +35,7 @@ func (t *task) choose(ctx context.Context, question string, options []option) (i
 	t.current = shown[0].screen
 	choices, lines := make([]Choice, len(shown)), make([]string, len(shown))
 	for i, o := range shown {
-		choices[i] = Choice{Line: t.vars.concealQuoted(o.line, t.vars.secretOnes()), Target: o.screen.name()}
+		choices[i] = Choice{Line: t.vars.hideSecrets(o.line), Target: o.screen.name()}
 		if lines[i] = choices[i].Line; o.screen != t.current {
 			lines[i] += " (--target " + o.screen.name() + ")"
 		}
@@ -66,15 +65,4 @@ func (t *task) choose(ctx context.Context, question string, options []option) (i
 	}
 	t.result.Choices = choices
 	return 0, failure.WithHint("name the row or the element, or give its ref with --on")
-}
-
-// clip saves a picture of an option, and returns its path or "".
-func (t *task) clip(ctx context.Context, o option) string {
-	if !o.node.OnScreen || t.showsSecret(o.node) {
-		return ""
-	}
-	values := addressOf(t.call, o.screen.target.ID)
-	values["of"], values["timeout"] = []string{refs.Name(o.node.Ref)}, []string{"2s"}
-	shot, _ := t.call.Run(ctx, command.Step{Command: "screenshot", Values: values}).Result.(command.Screenshot)
-	return shot.Path
 }

@@ -71,12 +71,6 @@ func (t *task) followDirectly(ctx context.Context) error {
 	return nil
 }
 
-// understood is false for a clause that may be the rest of a text, as in "type now and then some".
-func (c clause) understood() bool {
-	const ownVerbs = "load new add create remove send apply accept continue next back refresh retry edit copy run start stop sign log focus"
-	return among(c.phrase[0].word(), verbs+" "+ownVerbs) || len(c.readings()) > 2
-}
-
 // absent is how an "if found" clause says that it found nothing.
 type absent struct{}
 
@@ -147,7 +141,7 @@ func (t *task) decline(c clause) error {
 	failure := notMet(why, render.Quote(c.text())).WithHint("use a control's own name, put text in quotes, or act on a ref; for freer requests %s", modelSetUp)
 	closest := t.related(c.text(), t.current, operable)
 	for _, n := range closest[:min(most, len(closest))] {
-		failure = failure.WithDetails(t.vars.concealQuoted(render.Line(n), t.vars.secretOnes()))
+		failure = failure.WithDetails(t.vars.hideSecrets(render.Line(n)))
 	}
 	return open{failure}
 }

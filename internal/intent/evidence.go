@@ -136,7 +136,3 @@ func (l *loop) unused(asked string) string {
 	}
 	return ""
 }
-
-func isQuestion(dialog *refs.Node) bool {
-	return dialog.Role == "alertdialog" || strings.Contains(textOf(dialog), "?")
-}

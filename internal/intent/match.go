@@ -17,13 +17,17 @@ const (
 	fitWhole
 )
 
+// rank orders matches. The earlier numbers count for more.
+type rank [6]int
+
+func (r rank) compare(other rank) int { return slices.Compare(r[:], other[:]) }
+
 // match is an element that accounts for every word of a reading.
 type match struct {
 	reading
 	screen *screen
 	node   *refs.Node // nil if the reading needs none
-	// rank orders matches; the earlier numbers count for more.
-	rank [6]int
+	rank   rank
 	// exact says that the whole name was given, with no short form or synonym.
 	exact bool
 	// doubtful says that the rest of the name may change its meaning. Such a match never wins, but it can be a rival.
@@ -73,11 +77,6 @@ func (m matcher) wantedOf(object phrase) wanted {
 	return w
 }
 
-func hasLiteral(text, literal string) bool {
-	text = strings.ReplaceAll(strings.ToLower(text)+" ", ". ", " ")
-	return indexBetween(strings.ReplaceAll(text, "...", " "), literal, func(r rune) bool { return isWordRune(r) || strings.ContainsRune("._-+#@", r) }) >= 0
-}
-
 // find lists the elements among some that a reading could mean.
 func (m matcher) find(r reading, s *screen, nodes []*refs.Node) (found []match) {
 	w := m.wantedOf(r.object)
@@ -87,7 +86,7 @@ func (m matcher) find(r reading, s *screen, nodes []*refs.Node) (found []match) 
 		}
 		var best match
 		for _, called := range m.namesOf(n) {
-			if one, ok := account(r, w, n, called); ok && slices.Compare(one.rank[:], best.rank[:]) > 0 {
+			if one, ok := account(r, w, n, called); ok && one.rank.compare(best.rank) > 0 {
 				best = one
 			}
 		}
@@ -146,20 +145,13 @@ func account(r reading, w wanted, n *refs.Node, called name) (match, bool) {
 		return match{}, false
 	}
 	one := match{reading: r, node: n, doubtful: doubtful, exact: how == fitWhole && context == fitWhole && !placing.Loose && !r.loose}
-	one.rank = [...]int{
+	one.rank = rank{
 		int(how), score(suits(r, n)), own, int(context),
 		// What has no role is often just the heading of the control with the same name.
 		score(!placing.Loose) + score(!placing.Shuffled) + score(kindGiven && slices.Contains(w.words, n.Role)) + score(n.Role != refs.RoleClickable || r.purpose != toOpen),
 		score(strings.EqualFold(strings.TrimRight(called.text, ".…"), strings.TrimRight(w.text, ".…!"))),
 	}
 	return one, !called.loose || len(rest) == 0
-}
-
-func score(good bool) int {
-	if good {
-		return 1
-	}
-	return 0
 }
 
 // leads reports whether the request's first word is the element's own. Without
@@ -265,10 +257,10 @@ func winners(all []match) []match {
 	if len(sound) == 0 {
 		return nil
 	}
-	top := slices.MaxFunc(sound, func(a, b match) int { return slices.Compare(a.rank[:], b.rank[:]) }).rank
+	top := slices.MaxFunc(sound, func(a, b match) int { return a.rank.compare(b.rank) }).rank
 	var best []match
 	for _, m := range all {
-		if slices.Compare(m.rank[:], top[:]) < 0 {
+		if m.rank.compare(top) < 0 {
 			continue
 		}
 		// A link around a button of the same name is one control.

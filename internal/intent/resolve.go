@@ -32,16 +32,6 @@ func (t *task) lookFor(ctx context.Context, c clause) (*screen, error) {
 	return s, nil
 }
 
-// ref is the first ref that the phrase has, or 0.
-func (p phrase) ref() int {
-	for _, t := range p {
-		if ref, ok := refs.Parse(t.word()); ok && t.text[0] == '@' {
-			return ref
-		}
-	}
-	return 0
-}
-
 // resolve finds what a clause means best: in the default target or, failing an
 // exact match there, in any that is visible.
 func (t *task) resolve(ctx context.Context, c clause) ([]match, error) {
@@ -75,7 +65,7 @@ func (t *task) matches(c clause, s *screen, blocked bool) (found []match) {
 			keys = append(keys, match{reading: r, screen: s, exact: !r.loose})
 		case len(r.object) == 0:
 		case pointed != nil && (pointed == meant || len(r.object) == 1) && r.accepts(pointed):
-			found = append(found, match{reading: r, screen: s, node: pointed, exact: true, rank: [6]int{int(fitWhole) + 1}})
+			found = append(found, match{reading: r, screen: s, node: pointed, exact: true, rank: rank{int(fitWhole) + 1}})
 		default:
 			found = append(found, m.find(r, s, nodes)...)
 		}
@@ -116,38 +106,4 @@ func keysOrControls(key match, controls []match) []match {
 	controls = winners(controls)
 	key.rank = controls[0].rank
 	return append(controls, key)
-}
-
-// closers finds how to close a dialog, a menu or a notice that a clause names.
-func (m matcher) closers(c clause, s *screen) (found []match) {
-	rest, closes := c.cut(closeVerbs + "|cancel")
-	if !closes || len(rest) == 0 {
-		return nil
-	}
-	words := slices.DeleteFunc(m.wantedOf(rest).words, func(word string) bool { return among(word, fillers) })
-	for _, box := range s.reachable(func(n *refs.Node) bool { return isDialog(n) || among(n.Role, "menu region alert status") }) {
-		kinds, closing := "banner notice notification message toast popup", "close dismiss"
-		if isDialog(box) {
-			kinds, closing = "dialog dialogue modal popup confirmation prompt box it", "close dismiss cancel"
-		} else if box.Role == "menu" {
-			kinds = "menu popup"
-		}
-		named := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return among(word, kinds) })
-		if len(named) == len(words) && !isDialog(box) || len(words) == 0 || slices.Contains(refs.Place(named, refs.Words(box.Name)).Placed, false) {
-			continue
-		}
-		one := match{screen: s, exact: len(named) == 0, rank: [6]int{int(fitPiece)}, reading: reading{purpose: toClose, act: doing("click")}}
-		one.node = first(box.Filter(func(n *refs.Node) bool {
-			return among(n.Role, "button clickable") && around(n, isRow) == around(box, isRow) && slices.ContainsFunc(m.namesOf(n), func(called name) bool {
-				return called.text == "×" || len(called.words) == 1 && among(called.words[0], closing)
-			})
-		}))
-		if one.node == nil && (isDialog(box) || box.Role == "menu") {
-			one.node, one.act = box, func(*refs.Node) action { return newAction("press", nil).with("key", "Escape") }
-		}
-		if one.node != nil {
-			found = append(found, one)
-		}
-	}
-	return found
 }

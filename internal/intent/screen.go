@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"agent-attach/internal/command"
 	"agent-attach/internal/page"
@@ -114,13 +113,6 @@ func (s *screen) reachable(keep func(*refs.Node) bool) []*refs.Node {
 	return s.Root.Filter(func(n *refs.Node) bool { return !n.Blocked && keep(n) })
 }
 
-func first(nodes []*refs.Node) *refs.Node {
-	if len(nodes) == 0 {
-		return nil
-	}
-	return nodes[0]
-}
-
 func (s *screen) byRef(ref int) *refs.Node {
 	return first(s.Root.Filter(func(n *refs.Node) bool { return n.Ref == ref && ref != 0 }))
 }
@@ -144,55 +136,4 @@ func (s *screen) fresh(before *screen) []*refs.Node {
 		had[line]--
 		return had[line] < 0
 	})
-}
-
-// among reports whether a word is one of a list that is written with spaces.
-func among(word, list string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
-
-func anyAmong(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
-}
-
-func isDialog(n *refs.Node) bool { return among(n.Role, "dialog alertdialog") }
-
-func isTextField(n *refs.Node) bool { return among(n.Role, "textbox searchbox") }
-
-func isField(n *refs.Node) bool { return isTextField(n) || among(n.Role, "combobox spinbutton slider") }
-
-func isCheckable(n *refs.Node) bool {
-	return among(n.Role, "checkbox switch radio menuitemcheckbox menuitemradio")
-}
-
-func isRow(n *refs.Node) bool { return among(n.Role, "row listitem") }
-
-// around is the nearest node above n that is of a kind, or nil.
-func around(n *refs.Node, kind func(*refs.Node) bool) *refs.Node {
-	for n = n.Parent; n != nil && !kind(n); {
-		n = n.Parent
-	}
-	return n
-}
-
-func isInside(n, outer *refs.Node) bool {
-	return around(n, func(above *refs.Node) bool { return above == outer }) != nil
-}
-
-// says is what a node calls itself.
-func says(n *refs.Node) string { return strings.TrimSpace(n.Name + " " + n.Hint) }
-
-// textOf is all that a node and those below it say.
-func textOf(n *refs.Node) string {
-	var parts []string
-	for inner := range n.All() {
-		parts = append(parts, says(inner))
-	}
-	return strings.Join(parts, " ")
-}
-
-// locatorOf is a node's ref or, if it has none, its line.
-func locatorOf(n *refs.Node) string {
-	if n.Ref != 0 {
-		return refs.Name(n.Ref)
-	}
-	return render.Describe(n.Identity)
 }

@@ -8,7 +8,6 @@ import (
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
 	"agent-attach/refs"
-	"agent-attach/render"
 )
 
 // longestRequest is the size of the largest request, in bytes.
@@ -114,7 +113,7 @@ func (t *task) finish(ctx context.Context, err error) (command.Result, error) {
 			t.call.Outcome.Diff = new(t.changes(t.began, s))
 		}
 	}
-	t.result.Evidence = t.vars.concealQuoted(t.result.Evidence, t.vars.secretOnes())
+	t.result.Evidence = t.vars.hideSecrets(t.result.Evidence)
 	if err == nil {
 		t.debug.end(t.call, t.vars.conceal(t.result.String()))
 		return t.result, nil
@@ -125,16 +124,6 @@ func (t *task) finish(ctx context.Context, err error) (command.Result, error) {
 	}
 	t.debug.end(t.call, t.vars.conceal(t.result.String()+"\nerror: "+failure.Message))
 	return t.result, failure
-}
-
-// changes is the diff between two screens, without the secrets that the page may have echoed.
-func (t *task) changes(before, after *screen) render.Diff {
-	old := before.lines()
-	diff := render.Compare(old, render.Baseline(after.Root, old))
-	for i, change := range diff.Changes {
-		diff.Changes[i].Line = t.vars.concealQuoted(change.Line, t.vars.secretOnes())
-	}
-	return diff
 }
 
 // isRefusal reports whether a step failed for a reason that lies in the step, not in the app's health.
@@ -148,7 +137,7 @@ func notMet(format string, args ...any) *fault.Error {
 
 // report tells of progress: as an event with --json, and else on standard error once a model makes the wait long.
 func (t *task) report(event, text string) {
-	e := Event{event, t.vars.concealQuoted(text, t.vars.secretOnes())}
+	e := Event{event, t.vars.hideSecrets(text)}
 	t.debug.add("outcome.txt", t.vars.conceal(e.String()))
 	switch {
 	case t.call.Given("json") && t.call.Stream != nil:

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
@@ -109,6 +107,9 @@ func (v *variables) concealSome(text string, some []variable) string {
 // concealLine is conceal for a snapshot line, whose ref and role are not the page's text.
 func (v *variables) concealLine(line string) string { return v.concealQuoted(line, v.list) }
 
+// hideSecrets is concealLine for the user, who may see the other variables.
+func (v *variables) hideSecrets(line string) string { return v.concealQuoted(line, v.secretOnes()) }
+
 func (v *variables) concealQuoted(line string, some []variable) string {
 	if len(some) == 0 {
 		return v.secrets.Scrub(line)
@@ -148,24 +149,4 @@ func replaceWhole(text, value, with string) string {
 		out.WriteString(text[:at] + with)
 		text = text[at+len(value):]
 	}
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
-// indexBetween finds a piece that has no rune of a kind right before or after it, or returns -1.
-func indexBetween(text, piece string, kind func(rune) bool) int {
-	for from := 0; piece != ""; {
-		at := strings.Index(text[from:], piece)
-		if at < 0 {
-			break
-		}
-		at += from
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+len(piece):])
-		if !kind(before) && !kind(after) {
-			return at
-		}
-		from = at + 1
-	}
-	return -1
 }

@@ -141,9 +141,3 @@ func (t *task) isLast(c clause) bool {
 	clauses := parseRequest(t.goal)
 	return strings.HasSuffix(c.text(), clauses[len(clauses)-1].text())
 }
-
-// isAbout reports whether what the screen shows shares a word that matters with a text.
-func isAbout(shown, text string) bool {
-	said := refs.Words(shown)
-	return slices.ContainsFunc(keyWords(text), func(word string) bool { return refs.HasWord(said, word) })
-}

@@ -11,14 +11,6 @@ import (
 	"agent-attach/render"
 )
 
-// keyWords are the words of a request that say what it is about.
-func keyWords(text string) []string {
-	const idle = fillers + " " + links + " and then with it is are be i me you want can found if click press open dialog menu panel button"
-	words := slices.DeleteFunc(refs.Words(text), func(word string) bool { return among(word, idle) || word == "thi" })
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
 // relevance scores nodes by the words that they share with a text. A word that few nodes have counts for more.
 func relevance(text string, nodes []*refs.Node) map[*refs.Node]float64 {
 	own, near := make([][]string, len(nodes)), make([][]string, len(nodes))
