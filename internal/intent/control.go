@@ -22,6 +22,11 @@ func (l *loop) control(ctx context.Context, p planned, others []*screen) error {
 		if !l.isOptional() {
 			return notMet("the model did not find what the request is about").WithHint("see what is there: agent-attach observe")
 		}
+		// What is absent excuses only its own clause.
+		needed := slices.IndexFunc(l.clauses, func(c clause) bool { return !c.optional })
+		if needed >= 0 && (len(l.result.Steps) == 0 || !l.clauses[len(l.clauses)-1].optional || l.leftUndone() != "") {
+			return setback{errors.New("absent: go on with the rest of the goal, and end with done")}
+		}
 		l.result.Skipped = len(l.result.Steps) == 0
 		return finished{}
 	case "ask":
@@ -48,7 +53,7 @@ func (l *loop) control(ctx context.Context, p planned, others []*screen) error {
 }
 
 func (t *task) isOptional() bool {
-	return slices.ContainsFunc(parseRequest(t.goal), func(c clause) bool { return c.optional })
+	return slices.ContainsFunc(t.clauses, func(c clause) bool { return c.optional })
 }
 
 func (l *loop) askUser(ctx context.Context, p planned) error {

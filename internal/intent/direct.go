@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"agent-attach/internal/fault"
@@ -35,7 +37,7 @@ func (t *task) lateDeadline() time.Time {
 
 // followDirectly carries out a request without a model, clause by clause.
 func (t *task) followDirectly(ctx context.Context) error {
-	clauses := parseRequest(t.goal)
+	clauses := t.clauses
 	if len(clauses) > t.call.Int("max-steps") {
 		return fault.New(fault.Usage, "the request has %d steps, and --max-steps is %d", len(clauses), t.call.Int("max-steps"))
 	}
@@ -57,18 +59,23 @@ func (t *task) followDirectly(ctx context.Context) error {
 				c, i = one, i+1
 			}
 		}
+		c.confirmed = i+1 < len(clauses) && clauses[i+1].confirms()
+		raised := len(t.call.Outcome.Dialogs)
 		switch err := t.followClause(ctx, c); {
 		case errors.Is(err, absent{}):
 			skipped++
 			if len(clauses) > 1 {
 				t.call.Note("not found, so skipped: " + c.text())
 			}
+			i += score(c.confirmed) // whatever dialog is there is about something else
 		case err != nil:
 			return err
+		case c.confirmed && slices.ContainsFunc(t.call.Outcome.Dialogs[raised:], func(d page.Dialog) bool { return d.Type != "alert" }):
+			i++ // a JavaScript dialog asked, and has been answered
 		}
 	}
 	t.result.Skipped = skipped > 0 && len(t.result.Steps) == 0 && t.result.Evidence == "" && t.result.Plan == nil
-	return nil
+	return t.checkAnswered(ctx)
 }
 
 // absent is how an "if found" clause says that it found nothing.
@@ -97,6 +104,7 @@ func (t *task) followClause(ctx context.Context, c clause) error {
 	case len(found) == 0:
 		return t.unmatched(c)
 	case t.model != nil && !found[0].exact:
+		t.entersText = among(found[0].action().command, "fill type")
 		return t.decline(c)
 	}
 	chosen := found[0]
@@ -124,11 +132,29 @@ func (t *task) unmatched(c clause) error {
 		failure := notMet("%s is behind a modal", render.Line(behind[0].node)).WithHint(`deal with the dialog first, as in: agent-attach intent "close the dialog"`)
 		return open{failure.WithDetails(render.Lines(s.dialogs())...)}
 	}
+	if list := t.undrawn(c); list != nil {
+		failure := notMet("no row that is drawn matches %s, and the list has more", render.Quote(c.text())).WithDetails(t.vars.hideSecrets(render.Line(list)))
+		return open{failure.WithHint("bring the row into view first, with the app's filter or: agent-attach scroll down --in %s", render.Quote(locatorOf(list)))}
+	}
 	// A model may know another name for it, but only if the screen has something to do with the request.
 	if c.optional && !c.hedged() && (t.model == nil || len(t.related(c.text(), s, func(*refs.Node) bool { return true })) == 0) {
 		return absent{}
 	}
 	return t.decline(c)
+}
+
+// undrawn finds a virtual list that may have the row that a clause is about, among those that it has not drawn.
+func (t *task) undrawn(c clause) *refs.Node {
+	text, _ := t.vars.fill(c.text())
+	words := keyWords(text)
+	return first(t.current.reachable(func(list *refs.Node) bool {
+		return isPartial(list) && !c.hedged() && len(list.Filter(func(n *refs.Node) bool {
+			// Either the clause names what every row has and something else, or a name such as the rows have.
+			own := keyWords(says(n))
+			return n.Operable && (n.In != "" && mentions(text, says(n)) && shared(words, own) < len(words) ||
+				isContent(n) && path.Ext(n.Name) != "" && strings.HasSuffix(text, path.Ext(n.Name)))
+		})) > 0
+	}))
 }
 
 // decline refuses a clause, and lists what comes closest to it.
@@ -157,6 +183,8 @@ func (t *task) carryOut(ctx context.Context, c clause, m match) error {
 	if a := actions[0]; a.command == "type" && m.node != nil {
 		delete(a.nodes, "locator")
 		actions = []action{newAction("focus", m.node), a}
+	} else if c.confirmed && among(a.command, "click dblclick press check uncheck select fill") {
+		a.with("dialog", page.Accept)
 	}
 	if t.call.Bool("dry-run") {
 		for _, a := range actions {
@@ -181,5 +209,10 @@ func (t *task) carryOut(ctx context.Context, c clause, m match) error {
 	if len(t.call.Outcome.Dialogs) > raised && m.surface != "menu" && m.surface != "panel" {
 		return nil // a JavaScript dialog opened, and has been answered
 	}
-	return t.verify(ctx, c, m, after)
+	if err := t.verify(ctx, c, m, after); err != nil {
+		t.history = append(t.history, "but: "+t.vars.conceal(err.Error()))
+		return err
+	}
+	t.noteQuestion(c, m)
+	return nil
 }

@@ -48,18 +48,24 @@ func (l *loop) checkDone(ctx context.Context, p planned) error {
 
 // changeThat finds a line that the task has brought or taken away, and that still is so.
 func (l *loop) changeThat(cites func(line string) bool) string {
+	if len(l.result.Steps) == 0 {
+		return "" // the app changed by itself
+	}
 	present := map[string]bool{}
 	for _, line := range l.current.lines() {
 		present[unfocused(line)] = true
 	}
-	for _, op := range []string{"+", "-"} {
-		for _, change := range slices.Concat(l.news[l.current.target.ID], l.news[""]) {
-			if change.Op == op && cites(change.Line) && present[change.Line] == (op == "+") && len(l.result.Steps) > 0 {
-				return map[string]string{"-": "gone: "}[op] + change.Line
-			}
+	gone := ""
+	for _, change := range slices.Concat(l.news[l.current.target.ID], l.news[closedWindows]) {
+		switch {
+		case !cites(change.Line):
+		case change.Op == "+" && present[change.Line]:
+			return change.Line
+		case change.Op == "-" && !present[change.Line]:
+			gone = cmp.Or(gone, "gone: "+change.Line)
 		}
 	}
-	return ""
+	return gone
 }
 
 // wasSoAlready reports whether an unchanged line can be evidence. That takes a
@@ -76,63 +82,4 @@ func (l *loop) wasSoAlready(n *refs.Node) bool {
 	hasState := n.Value != "" || isCheckable(n) || slices.ContainsFunc([]string{"selected", "expanded", "pressed"}, n.Is)
 	isNotice := isDialog(n) || among(n.Role, "heading status alert") || len(l.result.Steps) > 0 && !n.Operable
 	return !expectsChange && (hasState || isNotice) && isAbout(textOf(n), goal) && (n.Value == "" || isAbout(n.Value, goal))
-}
-
-// leftUndone says what shows, whatever the model cites, that the goal is not reached. It is "" if nothing does.
-func (l *loop) leftUndone() string {
-	for _, n := range l.current.dialogs() {
-		isNew := slices.ContainsFunc(l.news[l.current.target.ID], func(c render.Change) bool { return c.Op == "+" && c.Line == unfocused(render.Line(n)) })
-		if isNew && isQuestion(n) && !anyAmong(refs.Words(l.goal), "dialog confirmation prompt ask") {
-			return "the app is still asking: " + render.Line(n)
-		}
-	}
-	asked, _ := splitNegated(l.goal, negations+" keep if unless")
-	pressed := slices.ContainsFunc(l.result.Steps, func(done Performed) bool {
-		return among(done.Step.Command, "press type") || !among(done.Step.Command, inputActions)
-	})
-	for _, n := range l.current.reachable(func(n *refs.Node) bool { return n.Role == "button" && !n.Is("disabled") && n.In == "" }) {
-		name := strings.ToLower(n.Name)
-		clicked := slices.ContainsFunc(l.result.Steps, func(done Performed) bool { return slices.Contains(refs.Words(done.Summary), name) })
-		if among(name, "save submit send apply") && tokenize(asked).has(name) && !clicked && !pressed {
-			return "the goal says " + name + ", and this has not been clicked: " + render.Line(n)
-		}
-	}
-	return cmp.Or(l.passedOver(asked), l.unused(asked))
-}
-
-// passedOver names a control that the goal spells out, if the steps were all about something else.
-func (l *loop) passedOver(asked string) string {
-	if len(l.result.Steps) == 0 || slices.ContainsFunc(l.result.Steps, func(done Performed) bool {
-		return isAbout(done.Summary, asked) || done.Step.Values["locator"] == nil
-	}) || slices.ContainsFunc(l.news[l.current.target.ID], func(c render.Change) bool { return isAbout(c.Line, asked) }) {
-		return ""
-	}
-	for _, n := range l.current.reachable(operable) {
-		if own := keyWords(n.Name); len(own) > 1 && !slices.Contains(refs.Place(own, refs.Words(asked)).Placed, false) {
-			return "the goal speaks of this, and no step has: " + render.Line(n)
-		}
-	}
-	return ""
-}
-
-// unused names something that the goal spells out, such as a path or a text in quotes, and that has played no part.
-func (l *loop) unused(asked string) string {
-	used := strings.Join(l.current.lines(), "\n")
-	for _, done := range l.result.Steps {
-		used += "\n" + done.Summary + fmt.Sprint(" ", done.Step.Values)
-	}
-	used, _ = l.vars.fill(used)
-	spelled := newMatcher(l.vars).wantedOf(tokenize(l.vars.placeholder.ReplaceAllString(asked, ""))).literals
-	spelled = slices.DeleteFunc(spelled, func(word string) bool { return among(word, "e.g i.e and/or") || !strings.ContainsAny(word, "./@") })
-	for _, t := range tokenize(l.goal) {
-		if (t.quoted || l.vars.placeholder.MatchString(t.text)) && strings.Contains(asked, t.text) {
-			spelled = append(spelled, strings.TrimRight(t.text, ".,;:"))
-		}
-	}
-	for _, text := range spelled {
-		if filled, _ := l.vars.fill(text); !strings.Contains(strings.ToLower(used), strings.ToLower(filled)) {
-			return "no step has used " + render.Quote(text)
-		}
-	}
-	return ""
 }

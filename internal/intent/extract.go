@@ -103,7 +103,7 @@ func (t *task) checked(wanted *schema) func(json.RawMessage) error {
 func (t *task) unread(tree render.Snapshot) string {
 	var missing []string
 	for _, row := range tree.Rows {
-		if slices.ContainsFunc(row.Node.States, func(state string) bool { return strings.Contains(state, " of ") || state == "unreadable" }) {
+		if isPartial(row.Node) || row.Node.Is("unreadable") {
 			missing = append(missing, "only part is drawn of "+t.brief(row.Text))
 		}
 	}

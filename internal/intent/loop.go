@@ -20,15 +20,18 @@ const mostSetbacks = 3
 type loop struct {
 	*task
 	memory *memory
+	// opening is the screen on which the model took over.
+	opening *screen
 
 	sought  string       // the words of the last find
 	fresh   []*refs.Node // what the last steps brought
 	changed string       // their diff, in brief
 	// news are the lines that the task has brought or taken away, by target. Only those prove anything.
 	news map[string][]render.Change
-	// tried has each action with the screen that it was tried on.
-	tried map[string]bool
 }
+
+// closedWindows is the key of the news that a window has gone.
+const closedWindows = ""
 
 // setback is a step that came to nothing, which the model is told about.
 type setback struct{ error }
@@ -39,8 +42,9 @@ type finished struct{}
 func (finished) Error() string { return "finished" }
 
 func (t *task) followModel(ctx context.Context) error {
-	l := &loop{task: t, tried: map[string]bool{}, news: map[string][]render.Change{}}
+	l := &loop{task: t, news: map[string][]render.Change{}}
 	t.result.Evidence = ""
+	t.hidePasswords()
 	if t.current == nil || t.result.Plan != nil {
 		t.result.Plan = nil // the model plans from the start
 		if _, err := t.lookFor(ctx, clause{}); err != nil {
@@ -53,7 +57,7 @@ func (t *task) followModel(ctx context.Context) error {
 	if !t.call.Bool("vision") && t.current.mostlyNameless() {
 		t.call.Note("most controls here have no name; --vision would show the model a picture")
 	}
-	l.memory = openMemory(ctx, t)
+	l.memory, l.opening = openMemory(ctx, t), t.current
 	err := l.run(ctx)
 	if errors.Is(err, finished{}) {
 		err = nil
@@ -155,30 +159,25 @@ func (l *loop) follow(ctx context.Context, plan []planned, others []*screen) err
 func (l *loop) act(ctx context.Context, a action, midPlan bool) error {
 	const patience = 2 * time.Second
 	before := l.current
-	attempt := a.String() + "\n" + before.target.ID + strings.ReplaceAll(strings.Join(before.lines(), "\n"), " [focused]", "")
-	if len(a.nodes) == 0 && before.focused() != nil {
-		attempt += render.Line(before.focused()) // keys go where the focus is
-	}
 	switch limit := l.call.Int("max-steps"); {
-	case l.tried[attempt] && (!midPlan || len(a.nodes) > 0), l.isNeedless(a):
+	case l.tried[attemptOf(a, before)] && (!midPlan || len(a.nodes) > 0), l.isNeedless(a):
 		return setback{fmt.Errorf("%s: going in circles, this was already done or tried", a)}
 	case len(l.result.Steps) >= limit:
 		return notMet("the goal was not reached in %s", render.Count(limit, "step")).WithHint("raise --max-steps, or split the request")
 	case time.Now().After(l.model.deadline()):
 		return notMet("the goal was not reached in %s", l.model.limit).WithHint("allow more with --timeout")
 	}
-	l.tried[attempt] = true
 	if err := l.confirm(ctx, a, before); err != nil {
 		return err
 	}
 	l.report("plan", action{command: a.command, nodes: a.nodes}.String()) // without the text, which may turn out to be a password
 	wait := patience
-	if a.command == "wait" || !among(a.command, inputActions) {
+	if a.command == "wait" || a.isOfApp() {
 		wait = 5 * patience
 	}
 	after, err := l.perform(ctx, before, a, wait)
 	if after == nil { // its window has closed
-		l.news[""] = append(l.news[""], render.Change{Op: "-", Line: "window " + render.Quote(before.target.Title)})
+		l.news[closedWindows] = append(l.news[closedWindows], render.Change{Op: "-", Line: "window " + render.Quote(before.target.Title)})
 		l.fresh, l.changed = nil, "gone: window "+l.brief(render.Quote(before.target.Title))+"\n"
 		if _, lookErr := l.lookFor(ctx, clause{}); lookErr != nil {
 			return lookErr
@@ -192,6 +191,7 @@ func (l *loop) act(ctx context.Context, a action, midPlan bool) error {
 	case err == nil:
 		l.memory.worked(a)
 	case fault.Is(err, fault.DialogDismissed):
+	case fault.Is(err, fault.NotConfirmed) && !among(a.command, "fill select check uncheck scroll hover"): // it may have had its effect
 	case isRefusal(err) || fault.Is(err, fault.Usage, fault.BadFile, fault.Script) || a.command == "wait" && fault.Is(err, fault.Timeout):
 		l.memory.failed(a, "was refused ("+string(fault.From(err).Kind)+")")
 		return setback{fmt.Errorf("%s: %s", a.describe(locatorOf), strings.Join(append([]string{err.Error()}, fault.From(err).Details...), "; "))}
@@ -199,20 +199,18 @@ func (l *loop) act(ctx context.Context, a action, midPlan bool) error {
 	return err
 }
 
-// isNeedless reports whether an action is the last one over again, and would set what is already set.
-func (l *loop) isNeedless(a action) bool {
-	n := a.nodes["locator"]
-	sets := among(a.command, "fill select check uncheck") || a.command == "click" && n != nil && (isCheckable(n) || n.Role == "tab")
-	last := ""
-	for _, entry := range l.history {
-		if strings.HasPrefix(entry, "did: ") {
-			last = entry
-		}
-	}
-	return sets && last == l.did(a)
-}
-
 func (l *loop) noteChanges(before, after *screen) {
 	l.news[after.target.ID] = append(l.news[after.target.ID], realChanges(l.changes(before, after))...)
 	l.fresh, l.changed = after.fresh(before), l.summarize(before, after)
+}
+
+// isNeedless reports whether an action is the last one over again, and would set what is already set, or send or pay twice.
+func (l *loop) isNeedless(a action) bool {
+	if len(l.deeds) == 0 {
+		return false
+	}
+	n, last := a.nodes["locator"], l.deeds[len(l.deeds)-1]
+	sets := among(a.command, "fill select check uncheck") || a.command == "click" && n != nil && (isCheckable(n) || n.Role == "tab")
+	harmsTwice := last.harm != "" && n != nil && a.String() == last.String() && !anyAmong(refs.Words(l.goal), "all every each everything again twice time")
+	return sets && l.did(last.action) == l.did(a) || harmsTwice
 }

@@ -84,9 +84,12 @@ func (m matcher) find(r reading, s *screen, nodes []*refs.Node) (found []match) 
 		if !r.accepts(n) || n.Role == "tab" && among(r.surface, "dialog menu") {
 			continue
 		}
+		if r.purpose == toOpen && n.Name == "" && harmOf(refs.Words(n.Hint)) != "" {
+			continue // "open the trash" is not a click on a trash icon
+		}
 		var best match
-		for _, called := range m.namesOf(n) {
-			if one, ok := account(r, w, n, called); ok && one.rank.compare(best.rank) > 0 {
+		for _, called := range m.namesOf(n, s) {
+			if one, ok := account(r, w, n, called, s); ok && one.rank.compare(best.rank) > 0 {
 				best = one
 			}
 		}
@@ -99,7 +102,7 @@ func (m matcher) find(r reading, s *screen, nodes []*refs.Node) (found []match) 
 }
 
 // account tries to place every word of a request in an element's name, kind or surroundings.
-func account(r reading, w wanted, n *refs.Node, called name) (match, bool) {
+func account(r reading, w wanted, n *refs.Node, called name, s *screen) (match, bool) {
 	placing := refs.Place(w.words, called.words)
 	var own int
 	var rest, left []string
@@ -136,7 +139,7 @@ func account(r reading, w wanted, n *refs.Node, called name) (match, bool) {
 		if called.fit != fitWhole && n.Name != "" || r.whole && !placing.Covered[0] {
 			return match{}, false
 		}
-		how, doubtful = fitPart, !mayLeaveOut(r, n, left, given{placing.Covered[0], kindGiven, len(rest) > 0, own})
+		how, doubtful = fitPart, !s.isHarmless(n, strings.Join(left, " ")) || !mayLeaveOut(r, n, left, given{placing.Covered[0], kindGiven, len(rest) > 0, own})
 	}
 	context, ok := placeAround(n, rest, inContext)
 	if !ok || r.whole && !leads(w, placing) || slices.ContainsFunc(w.literals, func(literal string) bool {

@@ -52,21 +52,27 @@ type name struct {
 	loose bool
 }
 
-func (m matcher) namesOf(n *refs.Node) []name {
+// namesOf lists an element's name and its parts. No part leaves out what the control does, as "notes" would of "Delete: notes".
+func (m matcher) namesOf(n *refs.Node, s *screen) []name {
 	if n.Name == "" {
 		return hintNames(n.Hint)
 	}
 	names := []name{{text: n.Name, fit: fitWhole}}
-	plain := m.aside.ReplaceAllString(n.Name, "") // without a shortcut or a count
+	plain := m.aside.ReplaceAllStringFunc(n.Name, func(aside string) string {
+		if isShortcut(aside) || s.isHarmless(n, aside) {
+			return "" // such as a count
+		}
+		return aside
+	})
 	if plain = strings.ReplaceAll(plain, " & ", " and "); plain != n.Name {
 		names = append(names, name{text: plain, fit: fitWhole})
 	}
-	if head, _, found := strings.Cut(plain, ", "); found {
-		names = append(names, name{text: head, fit: fitPiece}) // without a state or a shortcut
+	if head, tail, found := strings.Cut(plain, ", "); found && (isShortcut(tail) || s.isHarmless(n, tail)) {
+		names = append(names, name{text: head, fit: fitPiece}) // without a state
 	}
 	pieces := m.separator.Split(plain, -1)
-	// A piece must not leave out what the control does, as "notes" would of "Delete: notes".
-	if len(pieces) > 1 && len(plain) < 100 && (harmOf(refs.Words(plain)) == "" || isField(n) || n.Role != "option" && strings.Contains(plain, "/")) {
+	isPath := strings.Contains(plain, "/") && !strings.Contains(plain, " ")
+	if len(pieces) > 1 && len(plain) < 100 && (isPath || s.isHarmless(n, plain)) {
 		for i, piece := range pieces {
 			isFolder := i < len(pieces)-1 && strings.Contains(plain, piece+"/") && !isField(n)
 			isCategory := n.Role == "option" && strings.HasPrefix(plain, piece+":")
@@ -79,6 +85,12 @@ func (m matcher) namesOf(n *refs.Node) []name {
 		names[i].words = refs.Words(names[i].text)
 	}
 	return names
+}
+
+// isShortcut reports whether a part of a name is a key, such as "(Strg+S)" or the "(S)" of Japanese labels.
+func isShortcut(text string) bool {
+	text = strings.Trim(text, " ()")
+	return len(text) == 1 || !strings.Contains(text, " ") && strings.ContainsAny(text, "+⌘⇧⌥⌃")
 }
 
 // hintNames reads a hint such as "icon-gear", and adds what the usual icons stand for.

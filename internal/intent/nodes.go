@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"agent-attach/refs"
@@ -12,10 +13,6 @@ func operable(n *refs.Node) bool { return n.Operable }
 func clickable(n *refs.Node) bool { return n.Operable && !isField(n) && !isCheckable(n) }
 
 func isDialog(n *refs.Node) bool { return among(n.Role, "dialog alertdialog") }
-
-func isQuestion(dialog *refs.Node) bool {
-	return dialog.Role == "alertdialog" || strings.Contains(textOf(dialog), "?")
-}
 
 func isField(n *refs.Node) bool { return among(n.Role, "textbox searchbox combobox spinbutton slider") }
 
@@ -64,4 +61,14 @@ func locatorOf(n *refs.Node) string {
 		return refs.Name(n.Ref)
 	}
 	return render.Describe(n.Identity)
+}
+
+// isContent reports whether an element is named for what it holds, not for what it does: the tab "Orders" buys nothing.
+func isContent(n *refs.Node) bool {
+	return among(n.Role, "tab treeitem") || n.Name != "" && n.Name == n.Context.Label && around(n, isRow) != nil
+}
+
+// isPartial reports whether a node is a virtual list that has drawn only some of its rows.
+func isPartial(n *refs.Node) bool {
+	return slices.ContainsFunc(n.States, func(state string) bool { return strings.Contains(state, " of ") })
 }

@@ -30,6 +30,9 @@ func (t *task) keepScreen(ctx context.Context, s *screen) []byte {
 	}
 	if !vision {
 		return nil
+	} else if picture != nil && t.shows(s.Root, t.vars.list) {
+		t.noteOnce("no picture was sent while the value of a variable was on the screen")
+		return nil
 	}
 	return picture
 }
@@ -37,7 +40,7 @@ func (t *task) keepScreen(ctx context.Context, s *screen) []byte {
 // picture is the annotated screenshot, or nil with a note that says why there is none.
 func (t *task) picture(ctx context.Context, s *screen) (data []byte) {
 	note := "no picture was taken while a secret was on the screen"
-	if !t.showsSecret(s.Root) {
+	if !t.shows(s.Root, t.vars.secretOnes()) {
 		err := visit(ctx, t.call, s.place(), func(ctx context.Context, v *command.Visit) error {
 			shot, err := v.Page.Screenshot(ctx, page.Shot{Annotate: s.Screen})
 			data = shot.Data
@@ -48,17 +51,20 @@ func (t *task) picture(ctx context.Context, s *screen) (data []byte) {
 		}
 		note = "no picture: " + err.Error()
 	}
-	if !slices.Contains(t.call.Outcome.Notes, note) {
-		t.call.Note(note)
-	}
+	t.noteOnce(note)
 	return nil
 }
 
-// showsSecret reports whether a picture of a node could show a secret.
-func (t *task) showsSecret(root *refs.Node) bool {
-	secrets := t.vars.secretOnes()
+func (t *task) noteOnce(note string) {
+	if !slices.Contains(t.call.Outcome.Notes, note) {
+		t.call.Note(note)
+	}
+}
+
+// shows reports whether a picture of a node could show one of some variables, or another secret.
+func (t *task) shows(root *refs.Node, some []variable) bool {
 	for n := range root.All() {
-		if line := render.Line(n); n.OnScreen && (strings.Contains(line, refs.Mask) || t.vars.concealQuoted(line, secrets) != line) {
+		if line := render.Line(n); n.OnScreen && (strings.Contains(line, refs.Mask) || t.vars.concealQuoted(line, some) != line) {
 			return true
 		}
 	}
@@ -67,7 +73,7 @@ func (t *task) showsSecret(root *refs.Node) bool {
 
 // clip saves a picture of an option, and returns its path or "".
 func (t *task) clip(ctx context.Context, o option) string {
-	if !o.node.OnScreen || t.showsSecret(o.node) {
+	if !o.node.OnScreen || t.shows(o.node, t.vars.secretOnes()) {
 		return ""
 	}
 	values := addressOf(t.call, o.screen.target.ID)

@@ -23,6 +23,8 @@ const (
 type reading struct {
 	// object names the element, and is empty if the action needs none.
 	object phrase
+	// text is what the action enters, if it does.
+	text string
 	// verbs may stand in the element's name as well.
 	verbs string
 	// accepts says which elements the action suits, and favours which of them are likelier.

@@ -12,7 +12,7 @@ func textReadings(p phrase) (all []reading) {
 	enter := func(field, value phrase, act func(*refs.Node, string) action) {
 		if text, sure := value.literal(); sure && len(field) > 0 {
 			all = append(all, reading{
-				object: field, accepts: isField, loose: len(value) > 1 && !value[len(value)-1].quoted,
+				object: field, text: text, accepts: isField, loose: len(value) > 1 && !value[len(value)-1].quoted,
 				act: func(n *refs.Node) action { return act(n, text) },
 			})
 		}

@@ -10,6 +10,8 @@ import (
 type clause struct {
 	phrase
 	optional bool // it ended in "if found"
+	// confirmed says that the next clause is "confirm".
+	confirmed bool
 	// joint is the "and" before it, if the two could also be one name, as in "Save and Close".
 	joint phrase
 }

@@ -51,7 +51,6 @@ func (t *task) resolve(ctx context.Context, c clause) ([]match, error) {
 
 // matches tries each reading of a clause on what is in front of a modal, or else behind it.
 func (t *task) matches(c clause, s *screen, blocked bool) (found []match) {
-	m := newMatcher(t.vars)
 	nodes := s.Root.Filter(func(n *refs.Node) bool { return n.Blocked == blocked })
 	meant := t.meantOn(s)
 	var keys []match
@@ -67,7 +66,7 @@ func (t *task) matches(c clause, s *screen, blocked bool) (found []match) {
 		case pointed != nil && (pointed == meant || len(r.object) == 1) && r.accepts(pointed):
 			found = append(found, match{reading: r, screen: s, node: pointed, exact: true, rank: rank{int(fitWhole) + 1}})
 		default:
-			found = append(found, m.find(r, s, nodes)...)
+			found = append(found, t.matcher.find(r, s, nodes)...)
 		}
 	}
 	if meant != nil {
@@ -81,7 +80,7 @@ func (t *task) matches(c clause, s *screen, blocked bool) (found []match) {
 		return keysOrControls(keys[0], found)
 	}
 	if !blocked && len(winners(found)) == 0 {
-		return append(found, m.closers(c, s)...)
+		return slices.Concat(found, t.matcher.closers(c, s), confirmers(c, s))
 	}
 	return found
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"agent-attach/internal/command"
+	"agent-attach/internal/fault"
 	"agent-attach/internal/page"
 	"agent-attach/refs"
 	"agent-attach/render"
@@ -18,6 +20,8 @@ type screen struct {
 	app    *targets.App
 	target targets.Target
 	store  *refs.TargetStore
+	// english is worked out when it is first needed.
+	english func() bool
 }
 
 // place says which target to look at.
@@ -62,7 +66,8 @@ func look(ctx context.Context, c *command.Call, where place, scope *refs.Locator
 	err := visit(ctx, c, where, func(ctx context.Context, v *command.Visit) error {
 		seen, err := v.Page.Look(ctx, page.LookOptions{Scope: scope})
 		if err == nil {
-			s, v.Page.ShowedRefs = &screen{seen, v.Page.App, v.Page.Target, v.Page.Store}, false
+			english := sync.OnceValue(func() bool { return isEnglish(seen.Root) })
+			s, v.Page.ShowedRefs = &screen{seen, v.Page.App, v.Page.Target, v.Page.Store, english}, false
 			s.target.Title = c.Secrets.Scrub(s.target.Title) // the reading has just found the page's secrets
 		}
 		return err
@@ -136,4 +141,9 @@ func (s *screen) fresh(before *screen) []*refs.Node {
 		had[line]--
 		return had[line] < 0
 	})
+}
+
+// isGone reports whether a look failed because the window has closed.
+func isGone(err error) bool {
+	return fault.Is(err, fault.NoTarget, fault.TargetGone, fault.Unreachable)
 }

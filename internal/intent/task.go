@@ -15,12 +15,14 @@ const longestRequest = 8000
 
 // task is one request, from its words to its result.
 type task struct {
-	call   *command.Call
-	goal   string // with {{k}} unfilled
-	vars   *variables
-	model  *model // nil if none is set up
-	debug  *debugLog
-	result Result
+	call    *command.Call
+	goal    string // with {{k}} unfilled
+	clauses []clause
+	vars    *variables
+	matcher matcher
+	model   *model // nil if none is set up
+	debug   *debugLog
+	result  Result
 
 	// on is the element that the user says is meant, or nil.
 	on *refs.Node
@@ -29,6 +31,15 @@ type task struct {
 	// current is the last screen that was looked at or acted on, and began is
 	// its target before the first action there.
 	current, began *screen
+	// deeds go with the result's steps, and tried has each action with the screen that it was tried on.
+	deeds []deed
+	tried map[string]bool
+	// judged is what the model has said of labels that we cannot read.
+	judged map[string]harm
+	// pending is a question that the app has put, and that a later clause has to answer.
+	pending *pending
+	// entersText says that the matcher left a clause to the model, but took it for one that fills a field.
+	entersText bool
 	// history is what a model is told about the steps so far.
 	history []string
 	// answers are what the app's own commands have returned.
@@ -37,7 +48,7 @@ type task struct {
 
 // newTask reads what intent, extract and observe have in common.
 func newTask(c *command.Call, words string) (t *task, err error) {
-	t = &task{call: c, goal: strings.TrimSpace(strings.Join(c.Strings(words), " ")), result: Result{Steps: []Performed{}}}
+	t = &task{call: c, goal: strings.TrimSpace(strings.Join(c.Strings(words), " "))}
 	switch {
 	case words != "" && t.goal == "":
 		return nil, fault.New(fault.Usage, "the request is empty").WithHint("agent-attach %s", c.Command.Examples[0])
@@ -74,6 +85,8 @@ func runIntent(ctx context.Context, c *command.Call) (command.Result, error) {
 	case c.Int("max-steps") == 0:
 		return nil, fault.New(fault.Usage, "--max-steps must be at least 1")
 	}
+	t.clauses, t.matcher, t.result.Steps = parseRequest(t.goal), newMatcher(t.vars), []Performed{}
+	t.tried, t.judged = map[string]bool{}, map[string]harm{}
 	err = t.pursue(ctx)
 	if err == nil && wanted != nil && t.result.Met {
 		err = t.conclude(ctx, wanted)

@@ -52,14 +52,14 @@ func (m match) alreadySo() *refs.Node {
 
 // verify waits for what a clause expects of its action.
 func (t *task) verify(ctx context.Context, c clause, m match, after *screen) error {
-	if m.purpose == toInput && (m.surface == "" || slices.Contains(refs.Words(m.node.Name), m.surface)) {
+	if m.purpose == toInput && (m.surface == "" || slices.Contains(refs.Words(m.node.Name), m.surface)) { // the command has confirmed it
 		return nil
 	}
 	deadline := t.lateDeadline()
 	if m.purpose == toDo {
 		deadline = time.Now()
 	}
-	err := page.Poll(ctx, deadline, func() (err error) {
+	return page.Poll(ctx, deadline, func() (err error) {
 		if after == nil {
 			if after, err = look(ctx, t.call, m.screen.place(), nil); err != nil {
 				return err
@@ -71,39 +71,28 @@ func (t *task) verify(ctx context.Context, c clause, m match, after *screen) err
 		}
 		return nil
 	})
-	if err != nil && t.result.Evidence == "" {
-		t.history = append(t.history, "but: "+t.vars.conceal(err.Error()))
-	}
-	return err
 }
 
 // effect finds the line that shows an action to have served its purpose, or says what is missing.
 func (t *task) effect(c clause, m match, after *screen) (evidence string, err error) {
 	before := m.screen
 	fresh, now := after.fresh(before), after.byRef(m.node.Ref)
-	missing := func(what string, shown ...*refs.Node) (string, error) {
-		return "", open{notMet("the step was done, but %s", what).WithDetails(render.Lines(shown)...).WithHint("see what is there now: agent-attach snapshot -i")}
-	}
 	newOne := func(kind func(*refs.Node) bool) *refs.Node {
 		return first(slices.DeleteFunc(slices.Clone(fresh), func(n *refs.Node) bool { return !kind(n) }))
 	}
-	complaint := newOne(func(n *refs.Node) bool {
-		said := refs.Words(textOf(n))
-		return (isDialog(n) || among(n.Role, "alert status")) && (anyAmong(said, "error failed cannot unable invalid denied") || strings.Contains(strings.Join(said, " "), "could not")) &&
-			(!isDialog(n) || len(n.Filter(operable)) <= 2)
-	})
+	complaint := newOne(isComplaint)
 	shown := newOne(func(n *refs.Node) bool { return isSurface(n, m.surface) })
 	turned := now != nil && slices.ContainsFunc([]string{"selected", "expanded", "pressed", "checked"}, now.Is)
 	switch {
-	case complaint != nil && !anyAmong(refs.Words(c.text()), "error"):
-		return missing("the app reports a failure", complaint)
+	case complaint != nil && !anyAmong(refs.Words(c.text()), failureWords):
+		return "", t.unfulfilled("the app reports a failure", complaint)
 	case m.purpose == toExpand || m.purpose == toCollapse:
 		if m.node = now; m.alreadySo() == nil {
-			return "", open{notMet("%s did not take effect", render.Quote(c.text()))}
+			return "", t.unfulfilled(render.Quote(c.text()) + " did not take effect")
 		}
 		return render.Line(now), nil
 	case shown != nil && isDialog(shown) && isQuestion(shown) && !isAbout(textOf(shown), c.text()+" "+says(m.node)):
-		return missing("the app asks about something else", shown)
+		return "", t.unfulfilled("the app asks about something else", shown)
 	case shown != nil:
 		return render.Line(shown), nil
 	case len(after.app.Targets) > len(before.app.Targets) && m.surface != "menu":
@@ -114,7 +103,7 @@ func (t *task) effect(c clause, m match, after *screen) (evidence string, err er
 			return n.Operable && (m.surface == "panel" || strings.HasPrefix(n.Role, "menuitem") == (m.surface == "menu"))
 		})
 		if other := newOne(func(n *refs.Node) bool { return isDialog(n) || n.Role == "menu" }); other != nil || control == nil && (!turned || m.surface == "dialog") {
-			return missing("no " + m.surface + " opened")
+			return "", t.unfulfilled("no " + m.surface + " opened")
 		} else if turned {
 			control = now
 		}
@@ -122,22 +111,21 @@ func (t *task) effect(c clause, m match, after *screen) (evidence string, err er
 	case m.purpose == toOpen && turned:
 		return render.Line(now), nil
 	case m.purpose == toOpen && len(fresh) == 0 && after.target.URL == before.target.URL:
-		return missing("nothing opened")
+		return "", t.unfulfilled("nothing opened")
 	case m.purpose == toOpen:
 		return "", nil
 	}
-	// A question about the same thing means that it has not been done yet.
-	if asks := newOne(isDialog); asks != nil && t.isLast(c) && (isQuestion(asks) || m.purpose == toClose || harmOf(refs.Words(c.text())) != "") {
-		return missing("the app asks first", append([]*refs.Node{asks}, asks.Filter(operable)...)...)
-	}
 	if m.purpose == toClose && newOne(isDialog) == nil && len(before.fresh(after)) == 0 && len(after.app.Targets) >= len(before.app.Targets) {
-		return missing("nothing closed")
+		return "", t.unfulfilled("nothing closed")
 	}
 	return "", nil
 }
 
-// isLast reports whether no clause follows that could answer a question.
-func (t *task) isLast(c clause) bool {
-	clauses := parseRequest(t.goal)
-	return strings.HasSuffix(c.text(), clauses[len(clauses)-1].text())
+// unfulfilled is the failure of a step that was delivered, but did not serve its purpose.
+func (t *task) unfulfilled(what string, shown ...*refs.Node) error {
+	failure := notMet("the step was done, but %s", what).WithHint("see what is there now: agent-attach snapshot -i")
+	for _, n := range shown {
+		failure = failure.WithDetails(t.vars.hideSecrets(render.Line(n)))
+	}
+	return open{failure}
 }

@@ -67,3 +67,18 @@ func isCount(word string) bool {
 	_, err := strconv.ParseUint(word, 10, 16)
 	return err == nil
 }
+
+// shared counts the words of one list that another has.
+func shared(words, other []string) (count int) {
+	for _, word := range words {
+		count += score(slices.ContainsFunc(other, func(o string) bool { return refs.Alike(word, o) }))
+	}
+	return count
+}
+
+// mentions reports whether a text has all the words of a label, also in a script without spaces.
+func mentions(text, label string) bool {
+	words := refs.Words(label)
+	unspaced := strings.ContainsFunc(label, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) })
+	return len(words) > 0 && shared(words, refs.Words(text)) == len(words) || unspaced && strings.Contains(text, label)
+}
