@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"agent-attach/refs"
 )
 
 // editor is a code editor or a terminal. These draw only the lines in view, and
@@ -15,6 +17,14 @@ type editor struct {
 	text               string
 	partial            string // which part the text is, or "" if it is everything
 	terminal           bool
+}
+
+// shown is the text, unless a secret was entered there.
+func (ed *editor) shown() string {
+	if ed.input.masked && ed.text != "" {
+		return refs.Mask
+	}
+	return ed.text
 }
 
 func (doc *document) findEditors(canvas func(*Element) *Rows) {

@@ -34,7 +34,7 @@ func (w *textWriter) element(e *Element) {
 	e.text.from = int32(len(w.out))
 	switch {
 	case e.editor != nil && e.editor.lines == e, e.furniture && e.editor != nil:
-		w.literal(e.editor.text)
+		w.literal(e.editor.shown())
 	case e.furniture:
 	case e.masked && e.Tag != "input" && e.Tag != "textarea":
 		w.literal(refs.Mask)
@@ -146,6 +146,9 @@ func (d *DOM) raw(s span) string { return strings.Trim(string(d.text[s.from:s.to
 // Text is what an element shows, with secrets masked. For a field it is the
 // value, and for an editor the lines that are drawn.
 func (d *DOM) Text(e *Element) string {
+	if e.editor != nil {
+		return d.secrets.Scrub(e.editor.shown())
+	}
 	if e.masked && (e.value != "" || e.text.size() > 0 && !e.isLabelable()) {
 		return refs.Mask
 	}

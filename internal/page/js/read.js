@@ -50,15 +50,16 @@ function simpleText(node) {
 
 /**
  * A node's markup, without the values of secret fields.
- * @param {Node} node @param {boolean} outer @param {string} mask @param {Node[]} secret
+ * @param {Node} node @param {boolean} outer @param {string} mask @param {(Node | null)[]} secret
  */
 function htmlOf(node, outer, mask, ...secret) {
   const element = elementOf(node);
   // A copy in a document without a window loads nothing and runs nothing.
   const copy = document.implementation.createHTMLDocument("").importNode(element, true);
+  const areas = secret.flatMap(field => field ? surfaceOf(field) : []); // an editor shows its text beside its field
   const copies = [copy, ...copy.querySelectorAll("*")];
   [element, ...element.querySelectorAll("*")].forEach((original, i) => {
-    if (!original.matches("input[type=password]") && !secret.includes(original)) return;
+    if (!original.matches("input[type=password]") && !areas.some(area => area.contains(original))) return;
     if (copies[i].getAttribute("value")) copies[i].setAttribute("value", mask);
     if (copies[i].textContent) copies[i].textContent = mask;
   });
@@ -104,7 +105,7 @@ function measure(node) {
 
 /** The boxes of those secret fields whose text can be read on the screen. @param {(Node | null)[]} fields */
 function revealed(...fields) {
-  return fields.map(field => field instanceof Element && !field.matches("[type=password]") && isVisible(field) ? measure(field) : null);
+  return fields.map(field => field instanceof Element && !field.matches("[type=password]") && isVisible(surfaceOf(field)) ? measure(field) : null);
 }
 
 /** The checkboxes that are neither on nor off and the dialogs that are modal, or null if there is none. @param {boolean} inRoots */
