@@ -16,10 +16,13 @@ function after(run, delay) {
   return noteId("timer", setTimeout(run, delay));
 }
 
-/** A number that changes whenever the app has set a timer or asked for a frame. */
-function appActivity() {
+/**
+ * A number that changes whenever the app has set a timer or asked for a frame.
+ * @param {boolean} frames false leaves those for the next call to find, since asking makes the page draw
+ */
+function appActivity(frames = true) {
   clearTimeout(after(() => {}, 1000));
-  cancelAnimationFrame(noteId("frame", requestAnimationFrame(() => {})));
+  if (frames) cancelAnimationFrame(noteId("frame", requestAnimationFrame(() => {})));
   return scheduled.byApp;
 }
 
@@ -28,9 +31,12 @@ function appActivity() {
  * @param {boolean} stayed it has not moved for longer than that, so only a script that our last input started matters
  */
 function isCalm(stayed) {
+  /** @param {number} moment */
+  const longAgo = moment => performance.now() - moment > 50;
+  if (document.getAnimations().some(each => each.playState === "running")) return false;
+  if (stayed && longAgo(lastInput)) return true;
   appActivity();
-  const since = stayed ? Math.min(scheduled.stirred, lastInput) : scheduled.stirred;
-  return performance.now() - since > 50 && !document.getAnimations().some(each => each.playState === "running");
+  return longAgo(scheduled.stirred);
 }
 
 /** Resolves when the page has drawn once more. A hidden or covered one never does. @returns {Promise<void>} */
@@ -45,7 +51,7 @@ function nextFrame() {
 let beforeInput = NaN, lastInput = -Infinity;
 
 function expectInput() {
-  [beforeInput, lastInput] = [appActivity(), performance.now()];
+  [beforeInput, lastInput] = [appActivity(false), performance.now()];
 }
 
 /** Menus ignore a release that comes as they open, so that the press that opened them chooses nothing. @returns {Promise<void>} */
