@@ -51,15 +51,15 @@ func Commands() command.Table {
 		Examples: []string{"memory list"}, Options: all, Run: listMemory,
 	}, {
 		Name: "memory clear", Group: command.GroupIntent, Summary: "forget what intent has learnt about this app",
-		Examples: []string{"memory clear --all"}, Options: all, Acts: true, Run: clearMemory,
+		Examples: []string{"memory clear --all"}, Options: all, Changes: true, Run: clearMemory,
 	}}
 }
 
 func modelOptions() []command.Param {
 	return []command.Param{
-		{Name: "provider", Choices: providerNames(), Value: "NAME", Env: []string{"AGENT_ATTACH_PROVIDER"}, Help: "openai, anthropic, gemini, deepseek, openrouter, ollama, or none for no model"},
-		{Name: "model", Value: "NAME", Env: []string{"AGENT_ATTACH_MODEL"}, Help: "the provider's name for the model"},
-		{Name: "base-url", Value: "URL", Env: []string{"AGENT_ATTACH_BASE_URL"}, Help: "any OpenAI-compatible server; its key is AGENT_ATTACH_API_KEY"},
+		{Name: "provider", ForUser: true, Choices: providerNames(), Value: "NAME", Env: []string{"AGENT_ATTACH_PROVIDER"}, Help: "openai, anthropic, gemini, deepseek, openrouter, ollama, or none for no model"},
+		{Name: "model", ForUser: true, Value: "NAME", Env: []string{"AGENT_ATTACH_MODEL"}, Help: "the provider's name for the model"},
+		{Name: "base-url", ForUser: true, Value: "URL", Env: []string{"AGENT_ATTACH_BASE_URL"}, Help: "any OpenAI-compatible server; its key is AGENT_ATTACH_API_KEY"},
 		{Name: "var", Value: "K=V", Repeated: true, Help: "a value for {{K}}, which the model does not see"},
 		{Name: "secret", Value: "K", Repeated: true, Help: "the same from the environment variable K, kept out of all output"},
 		{Name: "debug", Value: "DIR", Help: "keep each step's snapshot, picture, messages and outcome"},

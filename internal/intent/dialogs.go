@@ -8,6 +8,7 @@ import (
 
 	"agent-attach/internal/page"
 	"agent-attach/refs"
+	"agent-attach/render"
 )
 
 const (
@@ -27,8 +28,24 @@ func isComplaint(n *refs.Node) bool {
 	if !among(n.Role, "alert status") && (!isDialog(n) || len(n.Filter(operable)) > 2) {
 		return false
 	}
-	said := refs.Words(textOf(n))
+	return complains(textOf(n))
+}
+
+func complains(text string) bool {
+	said := refs.Words(text)
 	return anyAmong(said, failureWords) || strings.Contains(strings.Join(said, " "), "could not")
+}
+
+// noteAlerts keeps what the last step's JavaScript dialogs said, since no screen shows them.
+func (t *task) noteAlerts(raised []page.Dialog) {
+	t.alerted = ""
+	for _, d := range raised {
+		said := render.Quote(t.vars.concealSome(d.Message, t.vars.secretOnes()))
+		t.history = append(t.history, "the app said: "+t.vars.concealLine(said))
+		if d.Type == "alert" && complains(d.Message) && !anyAmong(refs.Words(t.goal), failureWords) {
+			t.alerted = "the app reports a failure: " + said
+		}
+	}
 }
 
 // declines reports whether a button says no.
@@ -113,7 +130,7 @@ func (t *task) checkAnswered(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		for _, dialog := range s.dialogs() {
+		for _, dialog := range s.Root.Filter(isDialog) {
 			if dialog.Key == asked.dialog.Key && dialog.Name == asked.dialog.Name {
 				t.current = s
 				return page.NotYet(t.unfulfilled("the app asks first", append([]*refs.Node{dialog}, dialog.Filter(operable)...)...))

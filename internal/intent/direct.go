@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
-	"strings"
-	"time"
 
 	"agent-attach/internal/fault"
 	"agent-attach/internal/page"
@@ -23,16 +20,6 @@ func (o open) Unwrap() error { return o.error }
 func isOpen(err error) bool {
 	_, is := errors.AsType[open](err)
 	return is
-}
-
-// lateLimit is how long something that an earlier action should bring may take to appear.
-const lateLimit = 3 * time.Second
-
-func (t *task) lateDeadline() time.Time {
-	if t.call.Given("timeout") && t.model == nil {
-		return time.Now().Add(t.call.Timeout())
-	}
-	return time.Now().Add(lateLimit)
 }
 
 // followDirectly carries out a request without a model, clause by clause.
@@ -121,57 +108,6 @@ func (t *task) followClause(ctx context.Context, c clause) error {
 	return t.carryOut(ctx, c, chosen)
 }
 
-// unmatched says why a clause found no element, or that it need not have.
-func (t *task) unmatched(c clause) error {
-	s := t.current
-	if shown := alreadyOpen(c, s); shown != nil {
-		t.result.Evidence = render.Line(shown)
-		return nil
-	}
-	if behind := winners(t.matches(c, s, true)); len(behind) > 0 {
-		failure := notMet("%s is behind a modal", render.Line(behind[0].node)).WithHint(`deal with the dialog first, as in: agent-attach intent "close the dialog"`)
-		return open{failure.WithDetails(render.Lines(s.dialogs())...)}
-	}
-	if list := t.undrawn(c); list != nil {
-		failure := notMet("no row that is drawn matches %s, and the list has more", render.Quote(c.text())).WithDetails(t.vars.hideSecrets(render.Line(list)))
-		return open{failure.WithHint("bring the row into view first, with the app's filter or: agent-attach scroll down --in %s", render.Quote(locatorOf(list)))}
-	}
-	// A model may know another name for it, but only if the screen has something to do with the request.
-	if c.optional && !c.hedged() && (t.model == nil || len(t.related(c.text(), s, func(*refs.Node) bool { return true })) == 0) {
-		return absent{}
-	}
-	return t.decline(c)
-}
-
-// undrawn finds a virtual list that may have the row that a clause is about, among those that it has not drawn.
-func (t *task) undrawn(c clause) *refs.Node {
-	text, _ := t.vars.fill(c.text())
-	words := keyWords(text)
-	return first(t.current.reachable(func(list *refs.Node) bool {
-		return isPartial(list) && !c.hedged() && len(list.Filter(func(n *refs.Node) bool {
-			// Either the clause names what every row has and something else, or a name such as the rows have.
-			own := keyWords(says(n))
-			return n.Operable && (n.In != "" && mentions(text, says(n)) && shared(words, own) < len(words) ||
-				isContent(n) && path.Ext(n.Name) != "" && strings.HasSuffix(text, path.Ext(n.Name)))
-		})) > 0
-	}))
-}
-
-// decline refuses a clause, and lists what comes closest to it.
-func (t *task) decline(c clause) error {
-	const most = 5
-	why := "no one control clearly matches %s"
-	if c.hedged() {
-		why = "%s has a negation or a condition, or is not a direct request"
-	}
-	failure := notMet(why, render.Quote(c.text())).WithHint("use a control's own name, put text in quotes, or act on a ref; for freer requests %s", modelSetUp)
-	closest := t.related(c.text(), t.current, operable)
-	for _, n := range closest[:min(most, len(closest))] {
-		failure = failure.WithDetails(t.vars.hideSecrets(render.Line(n)))
-	}
-	return open{failure}
-}
-
 // carryOut performs a match and checks its result.
 func (t *task) carryOut(ctx context.Context, c clause, m match) error {
 	t.current, t.result.Evidence = m.screen, ""
@@ -202,11 +138,16 @@ func (t *task) carryOut(ctx context.Context, c clause, m match) error {
 				return open{err} // nothing was sent
 			}
 			return err
-		} else if after == nil {
-			return nil // it closed its window
+		} else if after == nil { // it closed its window
+			if m.purpose == toOpen {
+				_, err = t.lookFor(ctx, clause{}) // another has to be there
+			}
+			return err
 		}
 	}
-	if len(t.call.Outcome.Dialogs) > raised && m.surface != "menu" && m.surface != "panel" {
+	if t.alerted != "" && m.purpose != toInput {
+		return t.unfulfilled(t.alerted)
+	} else if len(t.call.Outcome.Dialogs) > raised && m.surface != "menu" && m.surface != "panel" {
 		return nil // a JavaScript dialog opened, and has been answered
 	}
 	if err := t.verify(ctx, c, m, after); err != nil {

@@ -176,13 +176,13 @@ func (l *loop) act(ctx context.Context, a action, midPlan bool) error {
 		wait = 5 * patience
 	}
 	after, err := l.perform(ctx, before, a, wait)
-	if after == nil { // its window has closed
+	if l.current == nil { // its window has closed
 		l.news[closedWindows] = append(l.news[closedWindows], render.Change{Op: "-", Line: "window " + render.Quote(before.target.Title)})
 		l.fresh, l.changed = nil, "gone: window "+l.brief(render.Quote(before.target.Title))+"\n"
 		if _, lookErr := l.lookFor(ctx, clause{}); lookErr != nil {
 			return lookErr
 		}
-	} else {
+	} else if after != nil {
 		l.noteChanges(before, after)
 	}
 	switch {

@@ -53,6 +53,7 @@ func (t *task) perform(ctx context.Context, s *screen, a action, patience time.D
 	own.Screenshot = outcome.Screenshot
 	if outcome.Err == nil {
 		t.record(s, a, outcome.Result)
+		t.noteAlerts(outcome.Dialogs)
 	}
 	after, err := look(ctx, t.call, s.place(), nil)
 	if err == nil {

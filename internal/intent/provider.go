@@ -104,6 +104,7 @@ func chooseModel(c *command.Call) (*model, error) {
 	return m, nil
 }
 
+// onCommandLine is stricter than Call.Typed: a value may be lent by "run", which may itself be a line of a batch file.
 func onCommandLine(option, value string) bool {
 	for i, word := range os.Args {
 		if word == "--"+option && i+1 < len(os.Args) {

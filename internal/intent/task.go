@@ -38,6 +38,8 @@ type task struct {
 	judged map[string]harm
 	// pending is a question that the app has put, and that a later clause has to answer.
 	pending *pending
+	// alerted is the failure that the last step's alert reported, if any.
+	alerted string
 	// entersText says that the matcher left a clause to the model, but took it for one that fills a field.
 	entersText bool
 	// history is what a model is told about the steps so far.

@@ -21,7 +21,7 @@ type deed struct {
 // leftUndone says what shows, whatever the model cites, that the goal is not reached. It is "" if nothing does.
 func (l *loop) leftUndone() string {
 	asked, _ := splitNegated(l.goal, negations+" keep if unless")
-	return cmp.Or(l.objection(), l.harmUndone(), l.textUnentered(), l.unsaved(asked), l.passedOver(asked), l.unused(asked))
+	return cmp.Or(l.alerted, l.objection(), l.harmUndone(), l.textUnentered(), l.unsaved(asked), l.passedOver(asked), l.unused(asked))
 }
 
 // objection names a question or a complaint that the task has brought, and that is still there.

@@ -129,3 +129,13 @@ func (t *task) unfulfilled(what string, shown ...*refs.Node) error {
 	}
 	return open{failure}
 }
+
+// lateLimit is how long something that an earlier action should bring may take to appear.
+const lateLimit = 3 * time.Second
+
+func (t *task) lateDeadline() time.Time {
+	if t.call.Given("timeout") && t.model == nil {
+		return time.Now().Add(t.call.Timeout())
+	}
+	return time.Now().Add(lateLimit)
+}
