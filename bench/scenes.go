@@ -103,21 +103,24 @@ func clicking() work {
 }
 
 func filling() work {
-	w := alike("`fill`", "fill", `<textbox "Filter">`, "round <N>").counted()
+	w := alike("`fill`", "fill", `<textbox "Filter">`, "round <N>").with(floor, one("Input.insertText", `{"text":"round"}`)).counted()
 	w.proof = "filter.value === 'round <N>'"
 	return w
 }
 
-func actions() []work {
-	return []work{clicking().counted(), filling(), alike("`press`", "press", "a").counted()}
+func pressing() work {
+	const method = "Input.dispatchKeyEvent"
+	return alike("`press`", "press", "a").with(floor, one(method, `{"type":"keyDown","key":"a","text":"a"}`, method, `{"type":"keyUp","key":"a"}`))
 }
+
+func actions() []work { return []work{clicking().counted(), filling(), pressing().counted()} }
 
 func otherCommands() []work {
 	mine := func(w work) work { return w.with(playwright, nil) }
 	return []work{
 		mine(alike("`click` by selector", "click", "button[onclick*=note]")).counted(),
 		mine(alike("`click` by role and name", "click", `button "Refresh"`)).with(agentBrowser, one("find", "role", "button", "click", "--name", "Refresh")).counted(),
-		alike("`hover`", "hover", `<link "file-2.txt">`),
+		alike("`hover`", "hover", `<link "file-2.txt">`).with(floor, one("Input.dispatchMouseEvent", `{"type":"mouseMoved","x":600,"y":5}`)),
 		alike("`check`, `uncheck`").with(ours, toggle()).with(agentBrowser, toggle()).with(playwright, toggle()),
 		alike("`select`, twice").with(ours, choose()).with(agentBrowser, choose()).with(playwright, choose()),
 		mine(alike("`get text`", "get", "text", `<link "file-2.txt">`)).printing("file-2.txt"),
@@ -169,10 +172,11 @@ func withFiles(start func(context.Context, string, string) (apps.App, error), co
 }
 
 func scenes() []scene {
-	annotate := alike("`screenshot --annotate`", "screenshot", "--annotate").with(playwright, nil).printing("[1]")
+	annotate := alike("`screenshot --annotate`", "screenshot", "--annotate").with(playwright, nil).printing("[1]").
+		with(floor, one("Page.captureScreenshot", `{"optimizeForSpeed":true}`, "DOMSnapshot.captureSnapshot", readDOM))
 	var batches []work
 	for _, inside := range []func(work) work{work.batched, work.served} {
-		batches = append(batches, inside(title()), inside(clicking()).counted(), inside(alike("`press`", "press", "a")).counted(), inside(snapshots("file-9.txt")[0]))
+		batches = append(batches, inside(title()), inside(clicking()).counted(), inside(pressing()).counted(), inside(snapshots("file-9.txt")[0]))
 	}
 	return []scene{
 		{

@@ -232,7 +232,13 @@ type differs struct{}
 func (differs) Error() string { return "it still differs" }
 
 // untilSame repeats a comparison until the timeout, so that a test need not wait for the app first.
+// With --update there is nothing to wait for but a screen at rest.
 func (v *Visit) untilSame(ctx context.Context, same func() (bool, error)) error {
+	if v.Bool("update") {
+		if err := v.Page.Settle(ctx); err != nil {
+			return err
+		}
+	}
 	return page.Poll(ctx, time.Now().Add(v.Timeout()), func() error {
 		if done, err := same(); done || err != nil {
 			return err

@@ -144,6 +144,11 @@ func (v *Visit) Snapshot(ctx context.Context, options page.LookOptions) (*page.S
 }
 
 func snapshot(ctx context.Context, v *Visit) (Result, error) {
+	if v.Given("save") {
+		if err := v.Page.Settle(ctx); err != nil {
+			return nil, err
+		}
+	}
 	screen, err := v.Snapshot(ctx, v.lookOptions())
 	if err != nil {
 		return nil, err

@@ -152,14 +152,30 @@ func (w *Watcher) readEarly(ctx context.Context, began time.Time, read func() (b
 
 // WaitSettled waits until the screen is at rest.
 func (p *Page) WaitSettled(ctx context.Context) error {
+	err := p.settleBy(ctx, p.deadline)
+	if errors.Is(err, errRestless) {
+		return p.timedOut("%w", errRestless)
+	}
+	return err
+}
+
+// Settle is WaitSettled for a command that goes on even if the screen never rests.
+func (p *Page) Settle(ctx context.Context) error {
+	limit := min(restlessTime, p.Timeout/2)
+	err := p.settleBy(ctx, time.Now().Add(limit))
+	if errors.Is(err, errRestless) {
+		p.Note("the screen was still changing after %s", limit)
+		return nil
+	}
+	return err
+}
+
+func (p *Page) settleBy(ctx context.Context, deadline time.Time) error {
 	// Longer than after an action, since what began before this call was not seen to.
 	const quiet = 250 * time.Millisecond
 	w, err := p.Watch(ctx)
 	if err == nil {
-		_, err = w.rest(ctx, quiet, p.deadline)
-	}
-	if errors.Is(err, errRestless) {
-		return p.timedOut("%w", errRestless)
+		_, err = w.rest(ctx, quiet, deadline)
 	}
 	return err
 }
