@@ -117,16 +117,20 @@ func parsePattern(role, rest string) (Pattern, bool) {
 			p.States = append(p.States, match[1])
 			continue
 		}
-		text, err := strconv.Unquote(quoted)
-		if err != nil || quoted[0] == '\'' { // typed by hand, such as "C:\Users"
-			text = quoted[1 : len(quoted)-1]
-		}
 		if *fields[match[2]] != "" {
 			return p, false
 		}
-		*fields[match[2]] = text
+		*fields[match[2]] = Unquote(quoted)
 	}
 	return p, true
+}
+
+// Unquote reads a quoted part of a line. One that was typed by hand, such as "C:\Users", stays as it is.
+func Unquote(quoted string) string {
+	if text, err := strconv.Unquote(quoted); err == nil && quoted[0] == '"' {
+		return text
+	}
+	return quoted[1 : len(quoted)-1]
 }
 
 // Match finds the nodes that a pattern describes. Letter case, value and states

@@ -147,3 +147,18 @@ func line(n *refs.Node, withRef bool) string {
 // Flatten makes texts that read the same equal: on one line, with single spaces,
 // and with each accent joined to its letter.
 func Flatten(text string) string { return strings.Join(strings.Fields(norm.NFC.String(text)), " ") }
+
+// Unfocused is a line without its mark for the focus, which the page's own text may also spell.
+func Unfocused(line string) string {
+	states := strings.LastIndexByte(line, '"') + 1
+	return line[:states] + strings.Replace(line[states:], " [focused]", "", 1)
+}
+
+// CutRef takes the ref off the start of a line. It is 0 if there is none.
+func CutRef(line string) (ref int, rest string) {
+	if first, rest, _ := strings.Cut(line, " "); strings.HasPrefix(first, "@") {
+		ref, _ = refs.Parse(first)
+		return ref, rest
+	}
+	return 0, line
+}

@@ -177,10 +177,10 @@ func Baseline(screen *refs.Node, seen []string) []string {
 		if n.Blocked && known == nil {
 			known = make(map[string]bool, len(seen))
 			for _, old := range seen {
-				known[strings.Replace(old, " [focused]", "", 1)] = true
+				known[Unfocused(old)] = true
 			}
 		}
-		if !n.Blocked || known[strings.Replace(text, " [focused]", "", 1)] {
+		if !n.Blocked || known[Unfocused(text)] {
 			lines = append(lines, text)
 		}
 	}

@@ -53,7 +53,7 @@ func run(ctx context.Context, words []string) int {
 		out.json = out.json || slices.Contains(words, "--json")
 		return out.print(&command.Outcome{Err: cmp.Or(in.broken, in.misused)})
 	}
-	runner := &command.Runner{Table: in.table, Profile: in.profile, Getenv: os.Getenv, Stdin: os.Stdin, Progress: out.progress, Ask: out.asker(os.Stdin)}
+	runner := &command.Runner{Table: in.table, Profile: in.profile, CommandLine: in.Values, Getenv: os.Getenv, Stdin: os.Stdin, Progress: out.progress, Ask: out.asker(os.Stdin)}
 	runner.Stream = func(outcome *command.Outcome) { out.print(outcome) }
 	defer runner.Close()
 	return out.print(runner.Run(ctx, in.Step))

@@ -109,6 +109,11 @@ func (c *contexts) newGroup(e *Element, outer *group) *group {
 			g.scope = cmp.Or(outer.scope, e.Parent)
 			outer = &group{labels: append([]string{r.folder}, outer.labels...)}
 		}
+		if len(r.leading) > 0 && r.label != "" {
+			g.Label = render.Shorten(strings.Join(append(r.leading, r.label), " "), maxLabel)
+			g.Place, g.labels = place, slices.Concat([]string{render.Shorten(r.label, maxLabel)}, r.leading, []string{g.Label}, outer.labels)
+			return g
+		}
 	case n != nil && isDialog(n.Role) || c.looksLikeDialog(e):
 		label, message := c.question(e)
 		g.Context = refs.Context{Label: label, Text: hash(checksum(label), checksum(message))}

@@ -14,9 +14,10 @@ import (
 // row is what tells one row from the others of its list.
 type row struct {
 	label      string
-	folder     string // the item above it in a tree that is laid out flat
-	text, list uint32 // as in refs.Context
-	siblings   int    // itself included
+	leading    []string // if it is alone: the names before its text, any of which may be what a list of several would go by
+	folder     string   // the item above it in a tree that is laid out flat
+	text, list uint32   // as in refs.Context
+	siblings   int      // itself included
 	// alike is how many rows of the list say the same as this one, if that does not tell it apart.
 	alike  int
 	values string // if that is so: those of its fields, and the names that not every row has
@@ -113,6 +114,7 @@ func (c *contexts) rowOf(e *Element) row {
 		r := row{label: labels[i], text: checksum(strings.Join(pieces[i], "\n")), list: list, folder: folders[sibling], siblings: len(siblings)}
 		if len(siblings) == 1 { // no neighbours vouch for it, so only its counts and times may change
 			r.list = checksum(strings.Join(slices.DeleteFunc(pieces[i], isMeasure), "\n"))
+			r.leading = slices.DeleteFunc(slices.Clone(contents[i].names[:contents[i].leading]), func(name string) bool { return name == r.label })
 		}
 		if level := sibling.Attr("aria-level"); sibling.number("aria-level") > 1 && sibling.has("aria-posinset") {
 			where := checksum(level + "/" + cmp.Or(r.folder, sibling.Attr("aria-posinset")+"/"+sibling.Attr("aria-setsize")))

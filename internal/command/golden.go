@@ -119,9 +119,7 @@ func (c *Call) ignored() (func(line string) bool, error) {
 		patterns = append(patterns, pattern)
 	}
 	return func(line string) bool {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "@") {
-			_, line, _ = strings.Cut(line, " ")
-		}
+		_, line = render.CutRef(strings.TrimSpace(line))
 		return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(line) })
 	}, nil
 }

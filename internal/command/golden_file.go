@@ -66,10 +66,7 @@ func parseGolden(text, path string) (golden, error) {
 		if len(indents) > deepestGolden {
 			return g, fault.New(fault.BadFile, "%s, line %d: it is nested more than %d deep", path, i+1, deepestGolden)
 		}
-		rest := parts[2]
-		quoted := strings.LastIndexByte(rest, '"') + 1
-		rest = rest[:quoted] + strings.Replace(rest[quoted:], " [focused]", "", 1)
-		g.lines = append(g.lines, strings.Repeat("  ", len(indents)-1)+strings.ToLower(parts[1])+norm.NFC.String(rest))
+		g.lines = append(g.lines, strings.Repeat("  ", len(indents)-1)+strings.ToLower(parts[1])+norm.NFC.String(render.Unfocused(parts[2])))
 		g.numbers = append(g.numbers, i+1)
 	}
 	return g, nil

@@ -72,11 +72,9 @@ func screenshot(ctx context.Context, c *Call) (Result, error) {
 	if shot.Quality < 1 || shot.Quality > 100 {
 		return nil, fault.New(fault.Usage, "--quality must be from 1 to 100")
 	}
-	return c.Visit(ctx, func(ctx context.Context, v *Visit) (_ Result, err error) {
+	return c.Visit(ctx, func(ctx context.Context, v *Visit) (Result, error) {
 		if c.Bool("annotate") {
-			if shot.Annotate, err = v.Snapshot(ctx, page.LookOptions{}); err != nil {
-				return nil, err
-			}
+			shot.Annotate = func(ctx context.Context) (*page.Screen, error) { return v.Snapshot(ctx, page.LookOptions{}) }
 		}
 		return v.savePicture(ctx, shot, path)
 	})
@@ -85,11 +83,8 @@ func screenshot(ctx context.Context, c *Call) (Result, error) {
 // SaveAnnotated saves an annotated PNG without moving the baseline, and returns
 // its path. If the path is "", it makes a private one.
 func (v *Visit) SaveAnnotated(ctx context.Context, path string) (string, error) {
-	screen, err := v.Page.Look(ctx, page.LookOptions{})
-	if err != nil {
-		return "", err
-	}
-	saved, err := v.savePicture(ctx, page.Shot{Annotate: screen}, path)
+	look := func(ctx context.Context) (*page.Screen, error) { return v.Page.Look(ctx, page.LookOptions{}) }
+	saved, err := v.savePicture(ctx, page.Shot{Annotate: look}, path)
 	return saved.Path, err
 }
 

@@ -28,6 +28,8 @@ type Runner struct {
 	Ask func(ctx context.Context, question string) (string, error)
 	// Profile is what the project says about its app. The table was made with it.
 	Profile Profile
+	// CommandLine has what the user gave the program itself, as against a file or a client.
+	CommandLine Values
 	// Defaults are options for every step that does not give its own.
 	Defaults Values
 	// Listen keeps answering dialogs between steps, once a step has acted.
@@ -55,7 +57,7 @@ func (r *Runner) Run(ctx context.Context, step Step) *Outcome {
 		r.readOnly = true
 		defer func() { r.readOnly = false }()
 	}
-	if r.readOnly && c.Acts() && !c.Command.RunsSteps {
+	if r.readOnly && (c.Acts() && !c.Command.RunsSteps || c.Command.Changes && !c.Command.ForUser) {
 		return &Outcome{Err: c.refuseToAct()}
 	}
 	endTrace, err := r.trace.start(c.String("trace"))
@@ -76,7 +78,7 @@ func (c *Call) ReadOnly() bool {
 }
 
 func (c *Call) refuseToAct() error {
-	return fault.New(fault.Usage, "this use of %s could change the app, and agent-attach is read-only here", c.Command.Name).
+	return fault.New(fault.Usage, "this use of %s could change something, and agent-attach is read-only here", c.Command.Name).
 		WithHint("only commands that look are allowed by --read-only and %s", readOnlyVariable)
 }
 

@@ -93,13 +93,13 @@ func (c *Command) misuse(format string, args ...any) *fault.Error {
 // check says whether a value has the parameter's type. label names it in the message.
 func (p Param) check(value, label string) error {
 	var wanted string
-	switch {
+	switch _, isTruth := Truth(value); {
 	case p.Choices != nil && !slices.Contains(p.Choices, strings.ToLower(value)):
 		wanted = "one of " + strings.Join(p.Choices, ", ")
 	case p.Type == Locator:
 		_, err := refs.ParseLocator(value)
 		return err
-	case p.Type == Switch && !isOn(value) && !isOff(value):
+	case p.Type == Switch && (!isTruth || value == ""):
 		wanted = "true or false"
 	case p.Type == Count && parseCount(value) < 0:
 		wanted = "a whole number, 0 or more"
@@ -113,12 +113,16 @@ func (p Param) check(value, label string) error {
 	return fault.New(fault.Usage, "%s must be %s, not %q", label, wanted, value)
 }
 
-func isOn(value string) bool {
-	return slices.Contains([]string{"true", "1", "yes", "on"}, strings.ToLower(value))
+// Truth reads the words for yes and no. Nothing at all is a no.
+func Truth(value string) (on, known bool) {
+	value = strings.ToLower(value)
+	on = slices.Contains([]string{"true", "1", "yes", "on"}, value)
+	return on, on || slices.Contains([]string{"false", "0", "no", "off", ""}, value)
 }
 
-func isOff(value string) bool {
-	return slices.Contains([]string{"false", "0", "no", "off"}, strings.ToLower(value))
+func isOn(value string) bool {
+	on, _ := Truth(value)
+	return on
 }
 
 // parseCount is negative for what is not a count. Leading zeros do not make it octal.

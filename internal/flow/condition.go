@@ -67,7 +67,7 @@ func (c *compiler) comparison(n *node) *condition {
 
 // isSet is false for an empty value, and for the words that mean no.
 func isSet(value string) bool {
-	on, known := truth(value)
+	on, known := command.Truth(value)
 	return on || !known
 }
 

@@ -131,7 +131,7 @@ func (b *binding) named(value *node) {
 		key = b.command.Args[1].Name
 	}
 	at := slices.IndexFunc(params, func(p command.Param) bool { return normal(p.Name) == key })
-	_, isTruth := truth(value.text.String())
+	_, isTruth := command.Truth(value.text.String())
 	switch {
 	case slices.Contains([]string{"base-url", "provider", "cdp", "profile", "json"}, key) && (at < 0 || at >= len(b.command.Args)):
 		b.add(value.wrong("a workflow cannot set %s", key).WithHint("give it on the command line or in the environment"))

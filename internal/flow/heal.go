@@ -62,7 +62,7 @@ func request(run command.Step) string {
 		"click": "click %s", "right click": "right-click %s", "dblclick": "double-click %s", "hover": "hover over %s", "focus": "focus %s",
 		"check": "check %s", "uncheck": "uncheck %s", "fill": "fill %s with {{text}}", "select": "select {{text}} in %s",
 	}[name]
-	if submits, _ := truth(strings.Join(run.Values["submit"], "")); submits && words != "" {
+	if submits, _ := command.Truth(strings.Join(run.Values["submit"], "")); submits && words != "" {
 		words += ", then press Enter"
 	}
 	return words

@@ -57,7 +57,8 @@ func writeJUnit(path string, report *Report, failure error, secrets *refs.Secret
 		if ran.err != nil {
 			c.Failure, suite.Failures = problem(ran.err), suite.Failures+1
 		} else if ran.skipped {
-			c.Skipped, suite.Skipped = &struct{}{}, suite.Skipped+1
+			// Only running it would have told whether its text is a password.
+			c.Name, c.Skipped, suite.Skipped = fmt.Sprintf("line %d", ran.line), &struct{}{}, suite.Skipped+1
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-attach/internal/command"
 	"agent-attach/internal/fault"
 )
 
@@ -67,17 +68,11 @@ func (p *problems) template(n *node) template {
 func (p *problems) text(n *node) string { return p.template(n).String() }
 
 func (p *problems) flag(n *node) bool {
-	on, known := truth(p.text(n))
+	on, known := command.Truth(p.text(n))
 	if !known {
 		p.add(n.wrong("%s must be true or false, not %q", n.spelling, n.text.String()))
 	}
 	return on
-}
-
-func truth(text string) (on, known bool) {
-	text = strings.ToLower(text)
-	on = slices.Contains([]string{"true", "yes", "on", "1"}, text)
-	return on, on || slices.Contains([]string{"false", "no", "off", "0", ""}, text)
 }
 
 // checkVersion comes before all else, since a newer format may have any keys.

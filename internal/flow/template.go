@@ -3,7 +3,6 @@ package flow
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -96,11 +95,7 @@ func (t template) fillLocator(values map[string]string) string {
 		return string(locator.By) + "=" + render.Quote(template(locator.Text).fill(values))
 	}
 	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`).ReplaceAllStringFunc(string(t), func(quoted string) string {
-		text, err := strconv.Unquote(quoted)
-		if err != nil || quoted[0] == '\'' {
-			text = quoted[1 : len(quoted)-1]
-		}
-		return render.Quote(template(text).fill(values))
+		return render.Quote(template(refs.Unquote(quoted)).fill(values))
 	})
 }
 

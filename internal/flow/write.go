@@ -123,7 +123,7 @@ func (s drafted) lines(table command.Table) []string {
 // yamlText writes text in the plainest way that every YAML reader takes for that text.
 func yamlText(text template) string {
 	typed := text.String()
-	_, isTruth := truth(typed)
+	_, isTruth := command.Truth(typed)
 	var forms []string
 	if !strings.ContainsFunc(typed, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		if !isTruth && !strings.EqualFold(typed, "null") && unicode.IsLetter([]rune(typed)[0]) {

@@ -18,17 +18,15 @@ func (t *task) changes(before, after *screen) render.Diff {
 	return diff
 }
 
-func unfocused(line string) string { return strings.Replace(line, " [focused]", "", 1) }
-
 // realChanges leaves out lines that only gained or lost the focus.
 func realChanges(diff render.Diff) []render.Change {
 	balance := map[string]int{}
 	for _, c := range diff.Changes {
-		balance[unfocused(c.Line)] += 2*score(c.Op == "+") - 1
+		balance[render.Unfocused(c.Line)] += 2*score(c.Op == "+") - 1
 	}
 	var changes []render.Change
 	for _, c := range diff.Changes {
-		if c.Line = unfocused(c.Line); balance[c.Line] != 0 {
+		if c.Line = render.Unfocused(c.Line); balance[c.Line] != 0 {
 			changes = append(changes, c)
 		}
 	}
@@ -63,8 +61,6 @@ func (l *loop) summarize(before, after *screen) string {
 }
 
 func withoutRef(line string) string {
-	if strings.HasPrefix(line, "@") {
-		_, line, _ = strings.Cut(line, " ")
-	}
-	return line
+	_, rest := render.CutRef(line)
+	return rest
 }

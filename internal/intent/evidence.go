@@ -53,7 +53,7 @@ func (l *loop) changeThat(cites func(line string) bool) string {
 	}
 	present := map[string]bool{}
 	for _, line := range l.current.lines() {
-		present[unfocused(line)] = true
+		present[render.Unfocused(line)] = true
 	}
 	gone := ""
 	for _, change := range slices.Concat(l.news[l.current.target.ID], l.news[closedWindows]) {

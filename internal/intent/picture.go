@@ -42,7 +42,7 @@ func (t *task) picture(ctx context.Context, s *screen) (data []byte) {
 	note := "no picture was taken while a secret was on the screen"
 	if !t.shows(s.Root, t.vars.secretOnes()) {
 		err := visit(ctx, t.call, s.place(), func(ctx context.Context, v *command.Visit) error {
-			shot, err := v.Page.Screenshot(ctx, page.Shot{Annotate: s.Screen})
+			shot, err := v.Page.Screenshot(ctx, page.Shot{Annotate: func(context.Context) (*page.Screen, error) { return s.Screen, nil }})
 			data = shot.Data
 			return err
 		})

@@ -3,7 +3,6 @@ package intent
 import (
 	"cmp"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -88,9 +87,9 @@ func chooseModel(c *command.Call) (*model, error) {
 	name, address := given("provider"), given("base-url")
 	usual := strings.TrimSpace(c.Getenv("AGENT_ATTACH_PROVIDER"))
 	switch {
-	case address != "" && !onCommandLine("base-url", address):
+	case address != "" && !onCommandLine(c, "base-url", address):
 		return nil, onlyFromCommandLine("base-url", "AGENT_ATTACH_BASE_URL")
-	case name != "" && name != "none" && !strings.EqualFold(name, usual) && !onCommandLine("provider", name):
+	case name != "" && name != "none" && !strings.EqualFold(name, usual) && !onCommandLine(c, "provider", name):
 		return nil, onlyFromCommandLine("provider", "AGENT_ATTACH_PROVIDER")
 	}
 	chosen, err := resolveSettings(name, given("model"), address, c.Getenv)
@@ -105,16 +104,8 @@ func chooseModel(c *command.Call) (*model, error) {
 }
 
 // onCommandLine is stricter than Call.Typed: a value may be lent by "run", which may itself be a line of a batch file.
-func onCommandLine(option, value string) bool {
-	for i, word := range os.Args {
-		if word == "--"+option && i+1 < len(os.Args) {
-			word += "=" + os.Args[i+1]
-		}
-		if strings.EqualFold(word, "--"+option+"="+value) {
-			return true
-		}
-	}
-	return false
+func onCommandLine(c *command.Call, option, value string) bool {
+	return slices.ContainsFunc(c.CommandLine[option], func(typed string) bool { return strings.EqualFold(strings.TrimSpace(typed), value) })
 }
 
 func onlyFromCommandLine(option, variable string) error {

@@ -30,7 +30,7 @@ func (l *loop) objection() string {
 	for _, change := range l.news[l.current.target.ID] {
 		brought[change.Line] = change.Op == "+"
 	}
-	isNew := func(n *refs.Node) bool { return brought[unfocused(render.Line(n))] }
+	isNew := func(n *refs.Node) bool { return brought[render.Unfocused(render.Line(n))] }
 	words := refs.Words(l.goal)
 	for _, n := range l.current.reachable(func(n *refs.Node) bool { return isDialog(n) || among(n.Role, "alert status") }) {
 		switch {

@@ -87,7 +87,7 @@ func (s *server) step(t tool, raw json.RawMessage) (command.Step, error) {
 		case isUnset(own[at], values[name]) && at >= len(c.Args):
 			delete(values, name)
 		default:
-			err = s.permit(t, paramAccess(c, own[at]), c.Name+" with "+name)
+			err = s.permit(t, paramAccess(own[at]), c.Name+" with "+name)
 		}
 		if err != nil {
 			return command.Step{}, err

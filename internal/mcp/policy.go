@@ -34,18 +34,17 @@ func commandAccess(c *command.Command) access {
 	}
 	for _, arg := range c.Args {
 		if !arg.Optional {
-			needed = max(needed, paramAccess(c, arg))
+			needed = max(needed, paramAccess(arg))
 		}
 	}
 	return needed
 }
 
 // paramAccess is what giving an argument or an option needs.
-func paramAccess(c *command.Command, p command.Param) access {
+func paramAccess(p command.Param) access {
 	kind, _, _ := strings.Cut(p.Placeholder(), "|")
 	switch {
-	// Where the screen is sent is for the user to say.
-	case p.ForUser, among(p.Name, "provider model base-url") && hasOption(c, p.Name):
+	case p.ForUser:
 		return never
 	case p.Acts, among(kind, "JS FILE DIR PATH"):
 		return acting
@@ -57,7 +56,7 @@ func paramAccess(c *command.Command, p command.Param) access {
 func fullAccess(c *command.Command) access {
 	needed := commandAccess(c)
 	for _, p := range slices.Concat(c.Args, c.Options) {
-		if own := paramAccess(c, p); own != never {
+		if own := paramAccess(p); own != never {
 			needed = max(needed, own)
 		}
 	}

@@ -159,7 +159,7 @@ func (s *server) help(name string) (string, error) {
 		if err := s.permit(tool{access: s.most}, commandAccess(c), c.Name); err != nil {
 			return "", err
 		}
-		return c.Entry(slices.DeleteFunc(c.OwnOptions(), func(p command.Param) bool { return paramAccess(c, p) > s.most })), nil
+		return c.Entry(slices.DeleteFunc(c.OwnOptions(), func(p command.Param) bool { return paramAccess(p) > s.most })), nil
 	}
 	var lines []string
 	for _, c := range s.Table {

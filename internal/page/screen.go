@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	_ "embed"
-	"strings"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/capture"
@@ -140,8 +139,7 @@ func (p *Page) Show(ctx context.Context, screen *Screen, diff render.Diff) error
 	}
 	return p.Store.UpdateRefs(ctx, func(table *refs.Table) {
 		for _, change := range diff.Changes {
-			first, _, _ := strings.Cut(change.Line, " ")
-			if ref, ok := refs.Parse(first); ok {
+			if ref, _ := render.CutRef(change.Line); ref != 0 {
 				table.Show(ref)
 			}
 		}

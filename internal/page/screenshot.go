@@ -21,11 +21,12 @@ import (
 
 // Shot says what picture to take.
 type Shot struct {
-	JPEG     bool
-	Quality  int // of a JPEG, from 1 to 100
-	Full     bool
-	Of       *refs.Locator
-	Annotate *Screen // number the controls of this screen
+	JPEG    bool
+	Quality int // of a JPEG, from 1 to 100
+	Full    bool
+	Of      *refs.Locator
+	// Annotate gives the screen whose controls are to be numbered. It runs while the picture is being taken.
+	Annotate func(context.Context) (*Screen, error)
 }
 
 // Picture is an encoded screenshot.
@@ -71,7 +72,11 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Picture, error) {
 	}
 	var marks []render.Mark
 	if shot.Annotate != nil {
-		if marks, picture.Legend, err = p.marks(ctx, shot.Annotate, shot.Full, part); err != nil {
+		screen, err := shot.Annotate(ctx)
+		if err == nil {
+			marks, picture.Legend, err = p.marks(ctx, screen, shot.Full, part)
+		}
+		if err != nil {
 			return Picture{}, err
 		}
 	}
