@@ -25,28 +25,37 @@ type Pool struct {
 	// The last listing, and what the app said about its targets just before it.
 	app     *App
 	targets json.RawMessage
+	stirred bool
 }
 
 // List reads the app's targets. It saves the HTTP request when a kept
 // connection can tell that the targets are as they were.
 func (p *Pool) List(ctx context.Context, endpoint Endpoint, profile Profile, tap cdp.Tap) (*App, error) {
-	began := time.Now()
-	now := p.describeTargets(ctx, endpoint)
-	if now != nil && p.app != nil && p.app.Endpoint == endpoint && bytes.Equal(now, p.targets) {
-		app := *p.app
-		app.ListedAt = began
-		return &app, nil
+	const moment = 2 * time.Millisecond // no longer than a listing takes to arrive
+	began, known := time.Now(), p.app != nil && p.app.Endpoint == endpoint
+	var now json.RawMessage
+	if known && began.Sub(p.app.ListedAt) < moment && !p.stirred {
+		return new(*p.app), nil
+	} else if known {
+		now = p.describeTargets(ctx, endpoint)
+	}
+	if p.stirred = false; now != nil && bytes.Equal(now, p.targets) {
+		p.app.ListedAt = began
+		return new(*p.app), nil
 	}
 	app, err := p.list(ctx, endpoint, profile, tap)
 	if err != nil {
 		return nil, err
 	}
-	p.app, p.targets = app, now
+	p.app, p.targets = new(*app), now
 	return app, nil
 }
 
+// Stir says that the app has been acted on, so that its targets may have changed this very moment.
+func (p *Pool) Stir() { p.stirred = true }
+
 func (p *Pool) describeTargets(ctx context.Context, endpoint Endpoint) (described json.RawMessage) {
-	if p.app == nil || len(p.app.Targets) == 0 || p.app.Targets[0].IsNode() {
+	if len(p.app.Targets) == 0 || p.app.Targets[0].IsNode() {
 		return nil
 	}
 	conn := p.kept(endpoint, "")

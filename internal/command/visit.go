@@ -60,6 +60,9 @@ func (c *Call) Visit(ctx context.Context, run PageFunc) (Result, error) {
 		return err
 	})
 	c.Outcome.Notes, c.Outcome.Dialogs = append(c.Outcome.Notes, report.Notes...), append(c.Outcome.Dialogs, report.Dialogs...)
+	if c.Acts() || err != nil {
+		c.pool.Stir()
+	}
 	c.trace.conceal(report.Secretive)
 	if app.Several() && !fault.Is(err, fault.TargetHidden) {
 		c.Outcome.Target = chosen.Name
