@@ -85,7 +85,7 @@ func list(ctx context.Context, c *Call) (Result, error) {
 	}
 	chosen, err := pinnedTarget(ctx, app, session)
 	if err == nil && chosen.ID == "" {
-		chosen.Target, err = app.Default(survey)
+		chosen.Target, err = c.defaultOf(app, survey, session)
 	}
 	if err != nil && len(app.Targets) > 0 {
 		c.Note("there is no default: " + err.Error())

@@ -71,10 +71,7 @@ func pinnedTarget(ctx context.Context, app *targets.App, session refs.Session) (
 
 func (c *Call) chooseDefault(ctx context.Context, app *targets.App, session refs.Session) (choice, error) {
 	survey := app.QuickSurvey(ctx)
-	if last, open := app.ByID(session.Used.ID); open && session.Used.Visible && survey.AllHidden() {
-		return choice{Target: last, mark: session.Used, why: "that was last used"}, nil
-	}
-	target, err := app.Default(survey)
+	target, err := c.defaultOf(app, survey, session)
 	if survey.Doubt != "" {
 		c.Note(survey.Doubt)
 	}
@@ -85,6 +82,15 @@ func (c *Call) chooseDefault(ctx context.Context, app *targets.App, session refs
 		c.Note(silent[0].Name + " does not answer, and was passed over")
 	}
 	return choice{Target: target}, err
+}
+
+// defaultOf keeps to the target that was last used while the whole app is out of sight.
+func (c *Call) defaultOf(app *targets.App, survey targets.Survey, session refs.Session) (targets.Target, error) {
+	if last, open := app.ByID(session.Used.ID); open && session.Used.Visible && survey.Active == "" && survey.AllHidden() {
+		c.Note("all targets are hidden, so the default is " + last.Name + ", which was last used")
+		return last, nil
+	}
+	return app.Default(survey)
 }
 
 func (ch choice) lost(how string, kind fault.Kind) *fault.Error {

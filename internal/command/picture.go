@@ -21,7 +21,7 @@ func pictureCommands() Table {
 		Options: []Param{
 			{Name: "annotate", Type: Switch, Help: "number the controls with their refs, and print a legend"},
 			{Name: "of", Type: Locator, Value: "LOCATOR", Help: "only this element"},
-			{Name: "full", Type: Switch, Acts: true, Help: "the whole document; the page sees one resize event"},
+			{Name: "full", Type: Switch, Acts: true, Help: "the whole document; if that is larger than the window, the page sees a resize"},
 			{Name: "format", Choices: []string{"png", "jpeg", "jpg"}, Help: "if the path does not say"},
 			{Name: "quality", Type: Count, Value: "N", Default: "85", Help: "of a JPEG, from 1 to 100"},
 		},

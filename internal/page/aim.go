@@ -16,6 +16,7 @@ import (
 const (
 	problemChanged     = "changed"
 	problemHidden      = "hidden"
+	problemUnshown     = "unshown"
 	problemDisabled    = "disabled"
 	problemOffScreen   = "offscreen"
 	problemCovered     = "covered"
@@ -226,6 +227,8 @@ func refusal(e *element, at place) error {
 		return NotYet(restless(e))
 	case problemHidden:
 		return NotYet(notVisible(e))
+	case problemUnshown:
+		return NotYet(hiddenView("it has no size, and takes no input"))
 	case problemCovered:
 		return NotYet(&obstacle{e, at})
 	case problemDisabled:

@@ -235,27 +235,3 @@ func (g *guard) confirm(ctx context.Context, what string, inputs ...input) error
 	}
 	return g.page.arrival(ctx, what, seen)
 }
-
-// arrival is the error for input that did not get where it was meant to.
-func (p *Page) arrival(ctx context.Context, what string, seen verdict) error {
-	switch {
-	case seen.Stopped && seen.Arrived:
-		return fault.New(fault.NotConfirmed, "only the start of %s was delivered: then another element took its place", what).
-			WithHint("agent-attach diff snapshot")
-	case seen.Stopped:
-		return fault.New(fault.NotConfirmed, "%s was stopped, because the page changed and it was about to reach another element", what).
-			WithHint(refs.SnapshotHint)
-	case seen.Arrived:
-		return nil
-	}
-	if info, err := p.Info(ctx); err == nil && info.Hidden {
-		return hiddenView(what + " was sent but did not arrive")
-	}
-	return fault.New(fault.NotConfirmed, "%s was sent, but the page did not see it: the app may have taken it first, or its window is covered", what).
-		WithHint("check before you repeat it: agent-attach diff snapshot")
-}
-
-func hiddenView(consequence string) error {
-	return fault.New(fault.TargetHidden, "the view is hidden or minimised, so %s", consequence).
-		WithHint("bring it to the front in the app, or choose a visible target: agent-attach list")
-}

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 
 	"agent-attach/refs"
@@ -14,6 +13,7 @@ type Info struct {
 	Hidden   bool     `json:"hidden"`
 	Loaded   bool     `json:"loaded"`
 	Focused  bool     `json:"focused"`
+	InList   bool     `json:"inList"` // the focus is on a native list
 	Viewport refs.Box `json:"viewport"`
 	Scroll   Point    `json:"scroll"` // from the document's top left corner
 }
@@ -47,18 +47,4 @@ func (p *Page) hello(ctx context.Context) (Info, error) {
 		p.info = &info
 	}
 	return info, err
-}
-
-type layoutMetrics struct {
-	Content refs.Box `json:"cssContentSize"`
-	View    struct {
-		Zoom float64 `json:"zoom"`
-	} `json:"cssVisualViewport"`
-}
-
-func (m layoutMetrics) zoom() float64 { return cmp.Or(m.View.Zoom, 1) }
-
-func (p *Page) layoutMetrics(ctx context.Context) (metrics layoutMetrics, err error) {
-	err = p.session.Call(ctx, "Page.getLayoutMetrics", nil, &metrics)
-	return metrics, err
 }

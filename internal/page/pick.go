@@ -28,6 +28,11 @@ func (p *Page) AwaitPick(ctx context.Context, ready func()) (key refs.Key, err e
 		if err := p.eachFrame(ctx, func(frame *capture.Frame) error { return p.startPicker(ctx, frame) }); err != nil {
 			return err
 		}
+		// The picker lets a click through until it has seen the mouse move.
+		var resting *Point
+		if err := p.call(ctx, p.top, &resting, "underPointer"); err == nil && resting != nil {
+			answers(ctx, p.send(ctx, p.move(*resting))[0])
+		}
 		ready()
 		select {
 		case <-ctx.Done():

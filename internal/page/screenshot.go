@@ -126,19 +126,10 @@ func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossles
 		params = cdp.Params{"format": "jpeg", "quality": shot.Quality}
 	}
 	if shot.Full {
-		metrics, err := p.layoutMetrics(ctx)
-		if err != nil {
+		var err error
+		if area, err = p.widen(ctx, info, params); err != nil {
 			return nil, area, err
 		}
-		size, zoom := metrics.Content, metrics.zoom()
-		const mostPixels = 100e6
-		if size.Width*size.Height*zoom*zoom > mostPixels {
-			return nil, area, fault.New(fault.Usage, "the page is %.0f by %.0f pixels, too large for one picture", size.Width, size.Height).
-				WithHint("scroll, and take pictures without --full")
-		}
-		area = refs.Box{X: -info.Scroll.X, Y: -info.Scroll.Y, Width: size.Width, Height: size.Height}
-		params["captureBeyondViewport"] = true // this fires a resize event, which is why --full is an action
-		params["clip"] = cdp.Params{"x": 0, "y": 0, "width": size.Width * zoom, "height": size.Height * zoom, "scale": 1}
 	}
 	limited, cancel := context.WithDeadline(ctx, p.deadline.Add(grace/2))
 	defer cancel()

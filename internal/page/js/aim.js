@@ -119,6 +119,7 @@ function reveal(node, attempt) {
 /** @param {Node} node @param {Needs} needs @returns {Problem | undefined} */
 function unfit(node, needs) {
   if (!isStill(node, needs.known)) return { problem: "changed" };
+  if (window === top && !hasArea(viewport())) return { problem: "unshown" };
   if (!isVisible(surfaceOf(node))) return { problem: "hidden" };
   if (needs.enabled && isDisabled(node)) return { problem: "disabled" };
 }
@@ -207,4 +208,10 @@ function showing(beyond, ...nodes) {
     if (!found.problem) return { ...found, box: hasArea(box) ? box : boxOf(surface) };
     return beyond && found.problem === "offscreen" && hasArea(box) ? { x: box.x, y: box.y, box } : null;
   });
+}
+
+/** A point on the element that the real pointer rests on, or null. */
+function underPointer() {
+  const hovered = everything(document).filter(each => each.matches(":hover")).pop(), found = hovered && spot(hovered);
+  return found && !found.problem ? found : null;
 }

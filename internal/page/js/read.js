@@ -10,6 +10,7 @@ function hello() {
     hidden: document.hidden,
     loaded: document.readyState === "complete",
     focused: document.hasFocus(),
+    inList: focused() instanceof HTMLSelectElement,
     viewport: viewport(),
     scroll: { x: start + scrollX, y: scrollY },
   };

@@ -90,3 +90,14 @@ async function scrollOn(element, axis, delta) {
   }
   await nextFrame();
 }
+
+/** A picture of the whole page hides all scrollbars until their scrollers are next laid out. This has that happen, and touches no node. */
+async function restoreScrollbars() {
+  await nextFrame();
+  const own = [...document.adoptedStyleSheets], sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { text-rendering: optimizeSpeed !important }");
+  for (const sheets of [[...own, sheet], own]) {
+    document.adoptedStyleSheets = sheets;
+    document.documentElement.getBoundingClientRect();
+  }
+}
