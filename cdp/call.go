@@ -124,6 +124,8 @@ func (c *Call) Wait(ctx context.Context, result any) error {
 		Error  *Error `json:"error"`
 	}{Result: cmp.Or[any](result, &struct{}{})}
 	switch err := json.UnmarshalWithOption(c.reply, &reply, json.DecodeNoCopyString()); {
+	case err != nil && !json.Valid(c.reply):
+		return c.session.conn.garbled(err)
 	case err != nil:
 		return fmt.Errorf("the reply to %s is malformed: %w", c.method, err)
 	case reply.Error != nil:

@@ -125,10 +125,17 @@ func (c *Conn) read() {
 			c.tap(false, data)
 		}
 		if err := c.route(data); err != nil {
-			c.end(fmt.Errorf("the app sent a message that is not CDP: %w", err))
+			_ = c.garbled(err)
 			return
 		}
 	}
+}
+
+// garbled ends a connection of which no later message can be trusted, and returns the reason.
+func (c *Conn) garbled(cause error) error {
+	reason := fmt.Errorf("the app sent a message that is not CDP: %w", cause)
+	c.end(reason)
+	return reason
 }
 
 // route hands a message to the call that it answers, or to the listeners.

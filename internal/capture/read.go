@@ -80,7 +80,7 @@ func Read(ctx context.Context, frames *Frames, options Options) (*DOM, error) {
 		options.Meanwhile()
 	}
 	read.Wait()
-	if err := cmp.Or(errs[0], context.Cause(ctx)); err != nil {
+	if err := cmp.Or(errs[0], context.Cause(ctx), frames.conn.Err()); err != nil {
 		return nil, err
 	}
 	for i, err := range errs {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 
+	"agent-attach/internal/capture"
 	"agent-attach/refs"
 )
 
@@ -16,6 +17,8 @@ type Info struct {
 	InList   bool     `json:"inList"` // the focus is on a native list
 	Viewport refs.Box `json:"viewport"`
 	Scroll   Point    `json:"scroll"` // from the document's top left corner
+
+	top *capture.Frame
 }
 
 // Point is a position in CSS pixels.
@@ -44,7 +47,7 @@ func (p *Page) hello(ctx context.Context) (Info, error) {
 		err = p.call(ctx, top, &info, "hello")
 	}
 	if err == nil {
-		p.info = &info
+		info.top, p.info = top, &info
 	}
 	return info, err
 }

@@ -140,7 +140,13 @@ func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossles
 	var reply struct {
 		Data []byte `json:"data"`
 	}
-	err := p.session.Call(limited, "Page.captureScreenshot", params, &reply)
+	call := p.session.Send(limited, "Page.captureScreenshot", params)
+	for !answers(limited, call) && limited.Err() == nil { // it never does if the document has gone
+		if same, err := info.top.Current(limited); err == nil && !same {
+			return nil, area, cdp.ErrNoContext
+		}
+	}
+	err := call.Wait(limited, &reply)
 	if _, refused := errors.AsType[*cdp.Error](err); ctx.Err() == nil && (refused || errors.Is(err, context.DeadlineExceeded)) && info.Hidden {
 		return nil, area, hiddenView("it draws no picture")
 	}

@@ -87,5 +87,5 @@ func (p *Page) liveStates(ctx context.Context, dom *capture.DOM, focused *elemen
 			return err
 		}
 	}
-	return context.Cause(ctx)
+	return cmp.Or(context.Cause(ctx), p.conn.Err())
 }

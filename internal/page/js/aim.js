@@ -146,6 +146,13 @@ function aim(node, needs) {
   return first;
 }
 
+/** Whether buttons may come up under the pointer: in anything but a plain control, or if it or its row has hidden ones. @param {Node} node @param {Known | null} known */
+function mayAnswerHover(node, known) {
+  const element = elementOf(node), area = known?.binding && ancestry(node)[known.up] || element;
+  return !element.matches("button, a[href], input, textarea, select, [role=button], [role=checkbox]") ||
+    !area.matches(":hover") && [...area.querySelectorAll(`${CONTROLS}, [tabindex], [onclick], [title]`)].some(each => !isVisible(each));
+}
+
 /** Whether a node's middle is where a DOM snapshot had it. @param {Node} node @param {Point | null} was */
 function hasStayed(node, was) {
   const { x, y, width, height } = elementOf(node).getBoundingClientRect();
@@ -159,9 +166,7 @@ function hasStayed(node, was) {
  */
 async function steady(node, needs, at) {
   if (ancestry(node).some(at => at.matches("[role=menu]"))) await menuReady();
-  // Where nothing moves, a plain control will be as it is now. A row may grow buttons under the pointer.
-  const plain = elementOf(node).matches("button, a[href], input, textarea, select, [role=button], [role=checkbox]");
-  if (!isCalm(hasStayed(node, needs.was)) || !plain || at.scrolled) await nextFrame();
+  if (at.scrolled || mayAnswerHover(node, needs.known) || !isCalm(hasStayed(node, needs.was))) await nextFrame();
   const problem = unfit(node, needs);
   if (problem) return problem;
   const now = boxOf(surfaceOf(node));

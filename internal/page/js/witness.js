@@ -71,7 +71,8 @@ function holdsTwin(other, row, element) {
 
 /**
  * Whether a node still is what it was a moment ago. Only clocks and counters
- * may have moved on, and not in its own text or its row's label.
+ * may have moved on, and not in its own text or its row's label. The row may have
+ * gained parts, as it does under the pointer.
  * @param {Node} node @param {Known | null} known
  */
 function isStill(node, known) {
@@ -82,7 +83,14 @@ function isStill(node, known) {
   const letters = text => text.replace(/\P{L}/gu, "");
   if (!known.binding) return now.scope === was.scope || now.inList === was.inList;
   return now.values === was.values &&
-    (now.scope === was.scope || letters(now.scope) === letters(was.scope) && keepsLabel(known, now));
+    (onlyGrew(was.scope, now.scope) || letters(now.scope) === letters(was.scope) && keepsLabel(known, now));
+}
+
+/** Whether some markup still has all its pieces, in order. @param {string} was @param {string} now */
+function onlyGrew(was, now) {
+  const pieces = now.split(END_OF_PIECE);
+  let next = 0;
+  return was.split(END_OF_PIECE).every(piece => (next = pieces.indexOf(piece, next) + 1) > 0);
 }
 
 /** Whether each word of a row's label is still in one of the pieces that had it. @param {Known} known @param {Markup} now */
