@@ -60,7 +60,7 @@ func splitQuoted(line string) ([]string, error) {
 		switch c := line[i]; {
 		case c == '#' && !begun && blank(i+1):
 			return words, nil
-		case c == quote:
+		case c == quote && quote != 0:
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\''):
 			quote = c

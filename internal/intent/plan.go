@@ -102,8 +102,9 @@ func (l *loop) elementAction(p planned, n *refs.Node, s *screen) (a action, err 
 		if !isField(n) && !n.Is("editor") {
 			return a, fmt.Errorf("%s is a %s, not a field", locatorOf(n), n.Role)
 		}
-		if echoes := p.Text == n.Name || p.Text == locatorOf(n); echoes && p.Text != "" && !strings.Contains(strings.ToLower(l.goal), strings.ToLower(p.Text)) {
-			return a, errors.New("text must be what goes into the field, not its name or ref")
+		echoes := slices.ContainsFunc([]string{n.Name, n.Role, locatorOf(n)}, func(own string) bool { return strings.EqualFold(own, p.Text) })
+		if echoes && p.Text != "" && !strings.Contains(strings.ToLower(l.goal), strings.ToLower(p.Text)) {
+			return a, errors.New("text must be what goes into the field, not its name, role or ref")
 		}
 		if a.command = "fill"; p.Action == "type" && n.Is("focused") {
 			a = newAction("type", nil)

@@ -21,7 +21,7 @@ type deed struct {
 // leftUndone says what shows, whatever the model cites, that the goal is not reached. It is "" if nothing does.
 func (l *loop) leftUndone() string {
 	asked, _ := splitNegated(l.goal, negations+" keep if unless")
-	return cmp.Or(l.alerted, l.objection(), l.harmUndone(), l.textUnentered(), l.unsaved(asked), l.passedOver(asked), l.unused(asked))
+	return cmp.Or(l.alerted, l.objection(), l.harmUndone(), l.textUnentered(), l.unsaved(asked), l.unchosen(asked), l.passedOver(asked), l.unused(asked))
 }
 
 // objection names a question or a complaint that the task has brought, and that is still there.
@@ -97,6 +97,24 @@ func (l *loop) unsaved(asked string) string {
 		clicked := func(done Performed) bool { return slices.Contains(refs.Words(done.Summary), name) }
 		if among(name, "save submit send apply") && tokenize(asked).has(name) && !slices.ContainsFunc(l.result.Steps, clicked) {
 			return "the goal says " + name + ", and this has not been clicked: " + render.Line(n)
+		}
+	}
+	return ""
+}
+
+// unchosen names an option that the goal speaks of along with its list, if that shows another and no step has chosen any.
+func (l *loop) unchosen(asked string) string {
+	if l.hasUsed("select") {
+		return ""
+	}
+	named := func(n *refs.Node) bool {
+		own := keyWords(n.Name)
+		return len(own) > 0 && !slices.Contains(refs.Place(own, refs.Words(asked)).Placed, false)
+	}
+	for _, list := range l.current.reachable(func(n *refs.Node) bool { return n.Role == "combobox" && named(n) }) {
+		options := list.Filter(func(n *refs.Node) bool { return n.Role == "option" && named(n) })
+		if len(options) > 0 && !slices.ContainsFunc(options, func(n *refs.Node) bool { return n.Is("selected") }) {
+			return "the goal speaks of " + render.Quote(options[0].Name) + ", and that is not chosen: " + render.Line(list)
 		}
 	}
 	return ""
