@@ -16,6 +16,7 @@ import (
 
 	"agent-attach/e2e/apps"
 	"agent-attach/examples/browser"
+	"agent-attach/examples/desktop"
 	"agent-attach/examples/process"
 	"agent-attach/examples/viewer"
 )
@@ -28,7 +29,8 @@ func TestHosts(t *testing.T) { runScripts(t, "testdata/hosts", hostCommands()) }
 //	vscode DIR      open a folder in VS Code's workbench; its settings are in $WORK/vscode/User
 //	jupyter DIR     open a folder in JupyterLab
 //	qt              start the sample app in QtWebEngine
-//	node FILE       run a script under Node's inspector
+//	electron        the same in Electron; $MAIN is the inspector port of its main process
+//	node FILE       run a script that prints "running" under Node's inspector
 //	files DIR N     make N small files
 //	source FILE N   make a file of N awkward lines
 //	soon A B        wait until two files are the same
@@ -36,14 +38,15 @@ func TestHosts(t *testing.T) { runScripts(t, "testdata/hosts", hostCommands()) }
 //	repeat N CMD... run a command N times
 func hostCommands() scriptCommands {
 	return scriptCommands{
-		"vscode":  withRig(1, opensApp(apps.VSCode)),
-		"jupyter": withRig(1, opensApp(apps.JupyterLab)),
-		"qt":      withRig(0, startQt),
-		"node":    withRig(1, startNode),
-		"files":   withRig(2, makeFiles),
-		"source":  withRig(2, makeSource),
-		"soon":    withRig(2, soon),
-		"repeat":  withRig(2, repeat),
+		"vscode":   withRig(1, opensApp(apps.VSCode)),
+		"jupyter":  withRig(1, opensApp(apps.JupyterLab)),
+		"qt":       withRig(0, startQt),
+		"electron": withRig(0, startElectron),
+		"node":     withRig(1, startNode),
+		"files":    withRig(2, makeFiles),
+		"source":   withRig(2, makeSource),
+		"soon":     withRig(2, soon),
+		"repeat":   withRig(2, repeat),
 	}
 }
 
@@ -70,9 +73,18 @@ func opensApp(start func(ctx context.Context, home, folder string) (apps.App, er
 }
 
 func startQt(ctx context.Context, r *rig, ts *testscript.TestScript, _ []string) {
-	app, err := viewer.StartQt(ctx, viewer.Options{Headless: true})
+	app, err := viewer.StartIn(ctx, desktop.Qt, viewer.Options{Headless: true})
 	ts.Check(err)
 	r.adopt(ts, app)
+}
+
+func startElectron(ctx context.Context, r *rig, ts *testscript.TestScript, _ []string) {
+	port, err := process.FreePort(ctx, 0)
+	ts.Check(err)
+	app, err := viewer.StartIn(ctx, desktop.Electron(fmt.Sprintf("--inspect=127.0.0.1:%d", port)), viewer.Options{Headless: true})
+	ts.Check(err)
+	r.adopt(ts, app)
+	ts.Setenv("MAIN", fmt.Sprint(port))
 }
 
 func startNode(ctx context.Context, _ *rig, ts *testscript.TestScript, args []string) {
@@ -81,8 +93,8 @@ func startNode(ctx context.Context, _ *rig, ts *testscript.TestScript, args []st
 	node, err := process.Start(exec.CommandContext(context.WithoutCancel(ctx), "node", fmt.Sprintf("--inspect=127.0.0.1:%d", port), ts.MkAbs(args[0])))
 	ts.Check(err)
 	ts.Defer(node.Stop)
-	ts.Check(node.WaitUntil(ctx, func() bool { return apps.Answers(ctx, fmt.Sprintf("http://127.0.0.1:%d/json/list", port)) }))
-	ts.Setenv("AGENT_ATTACH_PORT", fmt.Sprint(port)) // not through the proxy, which would hide how messages are framed
+	ts.Check(node.WaitUntil(ctx, func() bool { return strings.Contains(node.Output(), "running") })) // the port opens before the script has run
+	ts.Setenv("AGENT_ATTACH_PORT", fmt.Sprint(port))                                                 // not through the proxy, which would hide how messages are framed
 }
 
 func count(ts *testscript.TestScript, text string) (n int) {

@@ -35,9 +35,28 @@ type Picture struct {
 func NewPicture(shot image.Image, area refs.Box) *Picture {
 	canvas, ready := shot.(*image.RGBA)
 	if !ready {
-		canvas = toRGBA(shot)
+		canvas = onBackdrop(shot)
 	}
 	return &Picture{canvas, area, float64(shot.Bounds().Dx()) / area.Width}
+}
+
+// onBackdrop fills in what a picture leaves transparent, as that of a <webview> does.
+// The half-covered pixels are the edges of its text, so the backdrop is their opposite.
+func onBackdrop(shot image.Image) *image.RGBA {
+	picture, lightness := toRGBA(shot), 0
+	for pixel := range slices.Chunk(picture.Pix, 4) {
+		if cover := int(pixel[3]); cover < 0xff {
+			lightness += 2*(int(pixel[0])+int(pixel[1])+int(pixel[2])) - 3*cover
+		}
+	}
+	backdrop := color.Gray{Y: 0xff}
+	if lightness > 0 {
+		backdrop.Y = 0x20
+	}
+	opaque := image.NewRGBA(picture.Rect)
+	draw.Draw(opaque, opaque.Rect, image.NewUniform(backdrop), image.Point{}, draw.Src)
+	draw.Draw(opaque, opaque.Rect, picture, image.Point{}, draw.Over)
+	return opaque
 }
 
 func (p *Picture) pixels(b refs.Box) image.Rectangle {

@@ -100,7 +100,7 @@ system_install() {
   esac >&2
 }
 
-# conda_install FOLDER PACKAGE makes an environment with a conda-forge package.
+# conda_install FOLDER PACKAGE makes an environment with a conda-forge package. Given as a URL, it comes without what it needs.
 conda_install() {
   local client
   client=$(first_of micromamba mamba conda) ||

@@ -96,7 +96,7 @@ func (a *App) Default(survey Survey) (Target, error) {
 		}
 	}
 	best := slices.DeleteFunc(slices.Clone(candidates), func(t Target) bool {
-		return survey.Views[t.ID] != View{Visible, largest}
+		return survey.Views[t.ID].State != Visible || survey.Views[t.ID].Area != largest
 	})
 	switch len(best) {
 	case 0:

@@ -24,6 +24,8 @@ const (
 type View struct {
 	State State
 	Area  int
+	// unshown says that it has never been on screen, whatever its state.
+	unshown bool
 }
 
 // Survey is what the targets said about themselves.
@@ -64,9 +66,14 @@ func (a *App) views(ctx context.Context) map[string]View {
 		asked.Go(func() { views[i] = a.View(ctx, t) })
 	}
 	asked.Wait()
-	byID := map[string]View{}
+	byID, anyShown := map[string]View{}, false
 	for i, t := range a.Targets {
-		byID[t.ID] = views[i]
+		anyShown = anyShown || views[i].State == Visible && !views[i].unshown && !t.isDevTools()
+	}
+	for i, t := range a.Targets {
+		if byID[t.ID] = views[i]; views[i].unshown && anyShown {
+			byID[t.ID] = View{State: Hidden}
+		}
 	}
 	return byID
 }
@@ -101,6 +108,15 @@ func (a *App) activeTab(ctx context.Context) Survey {
 	return Survey{Doubt: "the active-tab of " + ask.Origin + " failed: " + reason}
 }
 
+// viewQuestion does not go by document.hasFocus(), which Qt gets wrong, nor by document.hidden, which
+// Electron shadows in a webview. Electron also calls a window visible that was made with show: false
+// and never shown. That one has loaded, but has put nothing on the screen.
+const viewQuestion = `({
+	area: Reflect.get(Document.prototype, "hidden", document) ? 0 : innerWidth * innerHeight,
+	unshown: navigator.userAgent.includes("Electron/") && !document.hasFocus() && !performance.getEntriesByType("paint").length &&
+		performance.getEntriesByType("navigation").some(load => load.loadEventEnd && performance.now() - load.loadEventEnd > 500),
+})`
+
 // View asks one target whether it is visible.
 func (a *App) View(ctx context.Context, t Target) View {
 	ctx, cancel := context.WithTimeout(ctx, surveyLimit)
@@ -108,17 +124,17 @@ func (a *App) View(ctx context.Context, t Target) View {
 	if t.IsNode() {
 		return View{State: Hidden}
 	}
-	// Negative when hidden. document.hasFocus() would not do: Qt gets it wrong.
-	// In a webview Electron shadows document.hidden with the state of the whole window.
-	const signedArea = `(Reflect.get(Document.prototype, "hidden", document) ? -1 : 1) * (innerWidth * innerHeight)`
-	var area int
-	switch err := a.evaluate(ctx, t, signedArea+" || 0", &area); {
+	var answer struct {
+		Area    int  `json:"area"`
+		Unshown bool `json:"unshown"`
+	}
+	switch err := a.evaluate(ctx, t, viewQuestion, &answer); {
 	case err != nil:
 		return View{State: NotResponding}
-	case area <= 0:
+	case answer.Area == 0:
 		return View{State: Hidden}
 	}
-	return View{Visible, area}
+	return View{Visible, answer.Area, answer.Unshown}
 }
 
 func (a *App) evaluate(ctx context.Context, t Target, source string, value any) error {

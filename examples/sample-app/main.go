@@ -4,12 +4,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
+	"agent-attach/examples/desktop"
 	"agent-attach/examples/viewer"
 )
 
@@ -26,6 +28,7 @@ func run() error {
 	flag.BoolVar(&opts.Headless, "headless", false, "show no window (implied without a display)")
 	serveOnly := flag.Bool("serve-only", false, "serve the pages and start no host")
 	useQt := flag.Bool("qt", false, "host the app in QtWebEngine instead of a browser")
+	useElectron := flag.Bool("electron", false, "host the app in Electron instead of a browser")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
@@ -37,11 +40,18 @@ func run() error {
 		return serve(ctx, opts.Port)
 	}
 
-	start := viewer.Start
-	if *useQt {
-		start = viewer.StartQt
+	var app *viewer.App
+	var err error
+	switch {
+	case *useQt && *useElectron:
+		return errors.New("--qt and --electron name two hosts")
+	case *useQt:
+		app, err = viewer.StartIn(ctx, desktop.Qt, opts)
+	case *useElectron:
+		app, err = viewer.StartIn(ctx, desktop.Electron(), opts)
+	default:
+		app, err = viewer.Start(ctx, opts)
 	}
-	app, err := start(ctx, opts)
 	if err != nil {
 		return err
 	}

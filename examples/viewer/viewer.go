@@ -1,7 +1,7 @@
 // Package viewer owns the sample app: a repository viewer in Electrobun's
 // shape, with a shell view and one view for each tab. It serves the pages and
-// plays the native host in a browser, or hands that part to Qt. Every
-// repository in it is made up; it never reads the disk.
+// plays the native host in a browser, or hands that part to Electron or Qt.
+// Every repository in it is made up; it never reads the disk.
 package viewer
 
 import (
@@ -9,7 +9,7 @@ import (
 	"errors"
 
 	"agent-attach/examples/browser"
-	"agent-attach/examples/qt"
+	"agent-attach/examples/desktop"
 )
 
 // Options say how to start the app.
@@ -26,7 +26,7 @@ type App struct {
 	Port int
 	// URL is where the pages are served, without a trailing slash.
 	URL string
-	// Browser hosts the app. It is nil under Qt.
+	// Browser hosts the app. It is nil under Electron and Qt.
 	Browser *browser.Browser
 
 	server *Server
@@ -55,13 +55,13 @@ func Start(ctx context.Context, opts Options) (*App, error) {
 	return app, nil
 }
 
-// StartQt is Start with QtWebEngine as the host.
-func StartQt(ctx context.Context, opts Options) (*App, error) {
+// StartIn is Start with Electron or Qt as the host.
+func StartIn(ctx context.Context, toolkit desktop.Toolkit, opts Options) (*App, error) {
 	server, err := Serve(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	host, err := qt.Start(ctx, qt.Options{URL: server.URL, Port: opts.Port, Headless: opts.Headless})
+	host, err := desktop.Start(ctx, desktop.Options{Toolkit: toolkit, URL: server.URL, Port: opts.Port, Headless: opts.Headless})
 	if err != nil {
 		return nil, errors.Join(err, server.Close())
 	}

@@ -86,7 +86,7 @@ func (c *Call) chooseDefault(ctx context.Context, app *targets.App, session refs
 
 // defaultOf keeps to the target that was last used while the whole app is out of sight.
 func (c *Call) defaultOf(app *targets.App, survey targets.Survey, session refs.Session) (targets.Target, error) {
-	if last, open := app.ByID(session.Used.ID); open && session.Used.Visible && survey.Active == "" && survey.AllHidden() {
+	if last, open := app.ByID(session.Used.ID); open && session.Used.Visible && len(app.Candidates()) > 1 && survey.Active == "" && survey.AllHidden() {
 		c.Note("all targets are hidden, so the default is " + last.Name + ", which was last used")
 		return last, nil
 	}

@@ -177,7 +177,7 @@ func (p *Page) guardOutside(ctx context.Context, g *guard, e *element, own spot,
 		if err := p.call(ctx, frame, nil, "nextFrame"); err != nil {
 			return err
 		}
-		if err := g.arm(ctx, frame, nil, "arm", watch{First: []string{"pointerdown"}, Where: nowhere}, nil); err != nil {
+		if err := g.arm(ctx, frame, nil, "armInTime", watch{First: []string{"pointerdown"}, Where: nowhere}, nil); err != nil {
 			return err
 		}
 	}

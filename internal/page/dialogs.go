@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/fault"
+	"agent-attach/refs"
 	"agent-attach/render"
 )
 
@@ -29,8 +31,10 @@ type Dialog struct {
 	Type     string `json:"type"`
 	Message  string `json:"message"`
 	Accepted bool   `json:"accepted"`
-	unasked  bool   // it was dismissed because nobody said what to do
+	wanted   string // the policy's answer
 	reply    *cdp.Call
+	closed   *bool // whether it was accepted in the end, by whomever
+	byApp    bool  // the app answered it first, as Electron does a beforeunload
 }
 
 func (d Dialog) String() string {
@@ -55,6 +59,7 @@ type dialogs struct {
 func newDialogs(conn *cdp.Conn) *dialogs {
 	d := &dialogs{session: conn.Session("")}
 	conn.Listen(d.opened)
+	conn.Listen(d.closed)
 	return d
 }
 
@@ -83,23 +88,40 @@ func (d *dialogs) opened(event cdp.Event) {
 		return
 	}
 	dialog := Dialog{Type: opening.Type, Message: opening.Message, Accepted: d.policy.Answer == Accept || opening.Type == "alert"}
-	dialog.unasked = !dialog.Accepted && d.policy.Answer == ""
+	dialog.wanted = d.policy.Answer
 	dialog.reply = event.Session.Send(context.Background(), "Page.handleJavaScriptDialog",
 		cdp.Params{"accept": dialog.Accepted, "promptText": *cmp.Or(d.policy.Text, &opening.Default)})
 	d.answered = append(d.answered, dialog)
 }
 
+func (d *dialogs) closed(event cdp.Event) {
+	var closing struct {
+		Result bool `json:"result"`
+	}
+	if event.Method != "Page.javascriptDialogClosed" || !event.Decode(&closing) {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if count := len(d.answered); count > 0 {
+		d.answered[count-1].closed = &closing.Result
+	}
+}
+
 func (d *dialogs) peek() []Dialog {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.answered
+	return slices.Clone(d.answered)
 }
 
 // take returns the dialogs since it was last called, and stops answering unless told to keep on.
-// Qt and Electron announce some that they do not let us answer.
+// Qt announces some that it does not let us answer.
 func (d *dialogs) take(keepOn bool) (answered, refused []Dialog) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
+	for _, dialog := range d.peek() {
+		_ = dialog.reply.Wait(ctx, nil) // how a dialog ended is told before that
+	}
 	d.mu.Lock()
 	all := d.answered
 	if d.answered = nil; d.listening != nil && !keepOn {
@@ -108,9 +130,14 @@ func (d *dialogs) take(keepOn bool) (answered, refused []Dialog) {
 	}
 	d.mu.Unlock()
 	for _, dialog := range all {
-		if err := dialog.reply.Wait(ctx, nil); err == nil {
+		err := dialog.reply.Wait(ctx, nil)
+		switch _, said := errors.AsType[*cdp.Error](err); {
+		case err == nil:
 			answered = append(answered, dialog)
-		} else if _, said := errors.AsType[*cdp.Error](err); said {
+		case said && dialog.closed != nil:
+			dialog.Accepted, dialog.byApp = *dialog.closed, true
+			answered = append(answered, dialog)
+		case said:
 			refused = append(refused, dialog)
 		}
 	}
@@ -123,12 +150,20 @@ func (p *Page) LeaveDialogs() []Dialog {
 	return answered
 }
 
-// dismissal is the error for a question that the user did not say how to answer.
+// dismissal is the error for a question that the user did not say how to answer, or that got another answer.
 func dismissal(answered []Dialog, sent string) error {
 	for _, dialog := range answered {
-		if dialog.unasked {
-			return fault.New(fault.DialogDismissed, "%s raised a %s dialog, which was dismissed: %s",
-				cmp.Or(sent, "the app"), dialog.Type, render.Quote(dialog.Message)).
+		raised := cmp.Or(sent, "the app") + " raised a " + dialog.Type + " dialog"
+		switch {
+		case dialog.Type == "alert":
+		case dialog.Accepted && dialog.wanted == Dismiss:
+			return fault.New(fault.NotConfirmed, "%s, which the app accepted by itself", raised).WithHint(refs.SnapshotHint)
+		case dialog.Accepted || dialog.wanted == Dismiss:
+		case dialog.byApp:
+			return fault.New(fault.DialogDismissed, "%s, which the app dismissed by itself", raised).
+				WithHint("--dialog cannot overrule that; first deal with what keeps the page, such as unsaved changes")
+		default:
+			return fault.New(fault.DialogDismissed, "%s, which was dismissed: %s", raised, render.Quote(dialog.Message)).
 				WithHint("to agree, run it again with --dialog accept; to decline without an error, --dialog dismiss")
 		}
 	}

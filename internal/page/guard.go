@@ -71,7 +71,7 @@ func (g *guard) arm(ctx context.Context, frame *capture.Frame, result any, name 
 // arm starts a guard on an element.
 func (p *Page) arm(ctx context.Context, e *element, watching watch) (*guard, error) {
 	g := p.newGuard()
-	return g, g.arm(ctx, e.frame, nil, "arm", watching, e.object)
+	return g, g.arm(ctx, e.frame, nil, "armInTime", watching, e.object)
 }
 
 // armEverywhere starts a guard for input that goes to whichever frame has the
@@ -83,7 +83,7 @@ func (p *Page) armEverywhere(ctx context.Context, watching watch) (*guard, error
 	g := p.newGuard()
 	return g, p.retry(ctx, func() error {
 		g.disarm(ctx)
-		return p.eachFrame(ctx, func(frame *capture.Frame) error { return g.arm(ctx, frame, nil, "arm", watching, nil) })
+		return p.eachFrame(ctx, func(frame *capture.Frame) error { return g.arm(ctx, frame, nil, "armInTime", watching, nil) })
 	})
 }
 

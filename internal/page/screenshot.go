@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
+	"image/color"
 	"image/jpeg"
-	_ "image/png" // for image.Decode
+	"image/png"
 	"slices"
 	"sync"
 	"time"
@@ -54,17 +54,32 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Picture, error) {
 		return Picture{}, err
 	}
 	var picture Picture
-	if part == nil && shot.Annotate == nil && len(p.saved.Masked) == 0 { // there is nothing to draw
-		if picture.Data, _, err = p.capturePicture(ctx, shot, info, false); err != nil {
+	var area refs.Box
+	shoot := sync.OnceValue(func() (err error) {
+		picture.Data, area, err = p.capturePicture(ctx, shot.Full, info)
+		return err
+	})
+	if part == nil && shot.Annotate == nil && len(p.saved.Masked) == 0 && !shot.JPEG { // there is nothing to draw
+		if err := shoot(); err != nil {
 			return Picture{}, err
 		}
-		size, _, err := image.DecodeConfig(bytes.NewReader(picture.Data))
-		picture.Width, picture.Height = size.Width, size.Height
-		return picture, err
+		if size, err := png.DecodeConfig(bytes.NewReader(picture.Data)); err == nil && size.ColorModel == color.RGBAModel { // and it is opaque
+			picture.Width, picture.Height = size.Width, size.Height
+			return picture, nil
+		}
 	}
 
 	// The picture is taken while the controls are located, unless taking it resizes the page.
-	take := sync.OnceValues(func() (*render.Picture, error) { return p.canvas(ctx, shot, info) })
+	take := sync.OnceValues(func() (*render.Picture, error) {
+		if err := shoot(); err != nil {
+			return nil, err
+		}
+		decoded, err := png.Decode(bytes.NewReader(picture.Data))
+		if err != nil {
+			return nil, fmt.Errorf("the app's screenshot is not an image: %w", err)
+		}
+		return render.NewPicture(decoded, area), nil
+	})
 	var early sync.WaitGroup
 	defer early.Wait()
 	if !shot.Full {
@@ -106,26 +121,11 @@ func (p *Page) Screenshot(ctx context.Context, shot Shot) (Picture, error) {
 	return picture, err
 }
 
-// canvas takes a picture to draw on.
-func (p *Page) canvas(ctx context.Context, shot Shot, info Info) (*render.Picture, error) {
-	data, area, err := p.capturePicture(ctx, shot, info, true)
-	if err != nil {
-		return nil, err
-	}
-	decoded, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("the app's screenshot is not an image: %w", err)
-	}
-	return render.NewPicture(decoded, area), nil
-}
-
-// capturePicture returns a picture, and the area that it shows in the viewport's coordinates.
-func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossless bool) ([]byte, refs.Box, error) {
+// capturePicture returns a PNG, and the area that it shows in the viewport's coordinates.
+// The engine's own JPEG would be black wherever the page is transparent.
+func (p *Page) capturePicture(ctx context.Context, full bool, info Info) ([]byte, refs.Box, error) {
 	params, area := cdp.Params{"format": "png", "optimizeForSpeed": true}, info.Viewport
-	if shot.JPEG && !lossless {
-		params = cdp.Params{"format": "jpeg", "quality": shot.Quality}
-	}
-	if shot.Full {
+	if full {
 		var err error
 		if area, err = p.widen(ctx, info, params); err != nil {
 			return nil, area, err
@@ -149,6 +149,10 @@ func (p *Page) capturePicture(ctx context.Context, shot Shot, info Info, lossles
 	err := call.Wait(limited, &reply)
 	if _, refused := errors.AsType[*cdp.Error](err); ctx.Err() == nil && (refused || errors.Is(err, context.DeadlineExceeded)) && info.Hidden {
 		return nil, area, hiddenView("it draws no picture")
+	}
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		return nil, area, fault.New(fault.Timeout, "the view drew no picture within %s; its window may not be on screen", p.Timeout).
+			WithHint("agent-attach list")
 	}
 	return reply.Data, area, err
 }

@@ -4,7 +4,7 @@
 function exported() {
   return {
     answer, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
-    surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, arm, armAtFocus, verdictOf, disarm,
+    surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, armInTime, armAtFocus, verdictOf, disarm,
     fieldOf, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
     hello, marked, query, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,

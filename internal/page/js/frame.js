@@ -48,6 +48,21 @@ function nextFrame() {
   });
 }
 
+/**
+ * After loading a page from a server, Chromium goes on showing the one before, and drops
+ * clicks and keys, until the new one has painted text or an image, or for half a second.
+ */
+async function takesInput() {
+  const HOLD = 600, asked = performance.now();
+  if (window !== top || !location.protocol.startsWith("http")) return;
+  /** @param {string} name */
+  const painted = name => performance.getEntriesByType("paint").find(each => each.name === name)?.startTime;
+  const parsed = () => /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0])?.domInteractive;
+  while (!document.hidden && !painted("first-contentful-paint") && performance.now() < (painted("first-paint") || parsed() || asked) + HOLD) {
+    await new Promise(resolve => after(() => resolve(null), 10));
+  }
+}
+
 let beforeInput = NaN, lastInput = -Infinity;
 
 function expectInput() {

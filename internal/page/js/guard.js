@@ -112,9 +112,15 @@ function arm(node, token, watch) {
   expectInput();
 }
 
+/** @param {Node | null} node @param {string} token @param {Watch} watch */
+async function armInTime(node, token, watch) {
+  await takesInput();
+  arm(node, token, watch);
+}
+
 /** Arms a guard for keys, and says whether the focus may be in another frame. @param {string} token @param {Watch} watch */
-function armAtFocus(token, watch) {
-  arm(null, token, watch);
+async function armAtFocus(token, watch) {
+  await armInTime(null, token, watch);
   const active = focused();
   // Anything else may be an iframe, or hide one in a closed root.
   return !!active && active !== document.body && !active.matches(`${CONTROLS}, [tabindex]:not(iframe, webview)`);
@@ -132,6 +138,7 @@ function disarm(token) {
  * @param {Node} node @param {Needs} needs @param {Spot} at @param {string} token @param {Watch} watch
  */
 async function ready(node, needs, at, token, watch) {
+  await takesInput();
   const problem = await steady(node, needs, at);
   if (!problem) arm(node, token, watch);
   return problem ?? {};

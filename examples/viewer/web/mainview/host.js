@@ -11,7 +11,7 @@ const launcher = {
   },
 };
 
-/** Qt injects a host of its own; a browser is managed by the launcher. */
+/** Electron and Qt inject a host of their own; a browser is managed by the launcher. */
 const host = /** @type {{nativeHost?: NativeHost}} */ (window).nativeHost ?? launcher;
 
 let queue = Promise.resolve();

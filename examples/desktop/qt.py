@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Host the sample app in QtWebEngine: the shell on top, the tabs stacked below.
 
-    QTWEBENGINE_REMOTE_DEBUGGING=PORT /usr/bin/python3 host.py URL
+    QTWEBENGINE_REMOTE_DEBUGGING=PORT /usr/bin/python3 qt.py URL
 
 URL is what `sample-app --serve-only` prints.
 """
@@ -105,7 +105,7 @@ def native_host_script() -> QWebEngineScript:
     """Return the script that connects the shell to `Tabs`."""
     library = QFile(":/qtwebchannel/qwebchannel.js")
     if not library.open(QIODevice.OpenModeFlag.ReadOnly):
-        sys.exit("host.py: this Qt has no qwebchannel.js")
+        sys.exit("qt.py: this Qt has no qwebchannel.js")
     script = QWebEngineScript()
     script.setSourceCode(f"(() => {{{library.readAll().data().decode()}{NATIVE_HOST}}})()")
     script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
@@ -140,10 +140,10 @@ class Window(QWidget):
 
     def _shell_loaded(self, ok: bool) -> None:
         if not ok:
-            print("host.py: the shell did not load; is the app being served?", file=sys.stderr)
+            print("qt.py: the shell did not load; is the app being served?", file=sys.stderr)
             QApplication.exit(1)
             return
-        when(self._shell, "window.shellState?.ready", lambda: print("Qt host ready", flush=True))
+        when(self._shell, "window.shellState?.ready", lambda: print("Host ready", flush=True))
 
 
 def main() -> int:

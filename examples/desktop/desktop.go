@@ -1,16 +1,13 @@
-// Package qt owns the sample app's second host: host.py, a QtWebEngine window,
-// and the virtual display that it needs where there is no screen.
-package qt
+// Package desktop owns the sample app's real hosts, Electron and QtWebEngine,
+// and the virtual display that they need where there is no screen.
+package desktop
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"os"
 	"os/exec"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,11 +16,12 @@ import (
 
 const startTimeout = time.Minute
 
-//go:embed host.py
-var script string
+// Toolkit makes the command that shows the app at a URL, with a debugging port. It may use an empty folder.
+type Toolkit func(ctx context.Context, url string, port int, folder string) (*exec.Cmd, error)
 
 // Options say how to start the host.
 type Options struct {
+	Toolkit Toolkit
 	// URL is where the sample app is served.
 	URL string
 	// Port is the remote debugging port; 0 picks a free one.
@@ -32,17 +30,18 @@ type Options struct {
 	Headless bool
 }
 
-// Host is a running Qt host.
+// Host is a running host.
 type Host struct {
 	// Port is the remote debugging port on 127.0.0.1.
 	Port int
 	// Display is the X display that has the window, such as ":1".
 	Display string
 
-	xvfb, python *process.Group
+	xvfb, program *process.Group
+	folder        string
 }
 
-// Start runs host.py and returns once the shell and its tabs have loaded. The
+// Start runs a host and returns once the shell and its tabs have loaded. The
 // context bounds only the start: the host runs until Close.
 func Start(ctx context.Context, opts Options) (*Host, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
@@ -53,23 +52,23 @@ func Start(ctx context.Context, opts Options) (*Host, error) {
 			return nil, errors.Join(err, h.Close())
 		}
 	}
-	if err := h.startPython(ctx, opts); err != nil {
+	if err := h.startProgram(ctx, opts); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
 	return h, nil
 }
 
 // Done is closed once the window is gone.
-func (h *Host) Done() <-chan struct{} { return h.python.Done() }
+func (h *Host) Done() <-chan struct{} { return h.program.Done() }
 
 // Close ends the host, and the display if Start made one.
 func (h *Host) Close() error {
-	for _, group := range []*process.Group{h.python, h.xvfb} {
+	for _, group := range []*process.Group{h.program, h.xvfb} {
 		if group != nil {
 			group.Stop()
 		}
 	}
-	return nil
+	return os.RemoveAll(h.folder)
 }
 
 func (h *Host) startXvfb(ctx context.Context) (err error) {
@@ -86,18 +85,20 @@ func (h *Host) startXvfb(ctx context.Context) (err error) {
 	})
 }
 
-func (h *Host) startPython(ctx context.Context, opts Options) (err error) {
+func (h *Host) startProgram(ctx context.Context, opts Options) (err error) {
 	if h.Port, err = process.FreePort(ctx, opts.Port); err != nil {
 		return err
 	}
-	// A distribution's PyQt is installed for its own Python, not the first on PATH.
-	python := cmp.Or(os.Getenv("AGENT_ATTACH_PYTHON"), "/usr/bin/python3")
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), python, "-", opts.URL)
-	cmd.Stdin = strings.NewReader(script)
-	cmd.Env = append(os.Environ(),
-		"DISPLAY="+h.Display, "QT_QPA_PLATFORM=xcb", "QTWEBENGINE_REMOTE_DEBUGGING="+strconv.Itoa(h.Port))
-	if h.python, err = process.Start(cmd); err != nil {
+	if h.folder, err = os.MkdirTemp("", "agent-attach-host-"); err != nil {
 		return err
 	}
-	return h.python.WaitUntil(ctx, func() bool { return strings.Contains(h.python.Output(), "Qt host ready") })
+	cmd, err := opts.Toolkit(context.WithoutCancel(ctx), opts.URL, h.Port, h.folder)
+	if err != nil {
+		return err
+	}
+	cmd.Env = append(cmd.Environ(), "DISPLAY="+h.Display)
+	if h.program, err = process.Start(cmd); err != nil {
+		return err
+	}
+	return h.program.WaitUntil(ctx, func() bool { return strings.Contains(h.program.Output(), "Host ready") })
 }
