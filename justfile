@@ -12,7 +12,7 @@ demo *args:
 test *args:
     @scripts/test "$@"
 
-# Run the tests against Qt, VS Code and real editors
+# Run the tests against Electron, Qt, VS Code and real editors
 test-hosts *args:
     @scripts/test-hosts "$@"
 

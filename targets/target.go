@@ -70,8 +70,7 @@ func (p *Pool) list(ctx context.Context, endpoint Endpoint, profile Profile, tap
 		if entry.ID == "" || !isView(entry.Type, entry.URL) {
 			continue
 		}
-		// Chromium escapes the title for its own HTML listing.
-		t := Target{ID: entry.ID, Type: entry.Type, Title: html.UnescapeString(entry.Title), URL: entry.URL, socket: entry.Socket}
+		t := Target{ID: entry.ID, Type: entry.Type, Title: titleOf(entry.Title, entry.URL), URL: entry.URL, socket: entry.Socket}
 		if t.Name = profile.nameOf(t); t.Name != "" {
 			t.Named = true
 		} else {
@@ -81,6 +80,16 @@ func (p *Pool) list(ctx context.Context, endpoint Endpoint, profile Profile, tap
 	}
 	slices.SortFunc(app.Targets, inListOrder)
 	return app, nil
+}
+
+// titleOf undoes the escaping for Chromium's own HTML listing. A page without a title is
+// listed under its URL, of which the query is dropped here, since it may hold a credential.
+func titleOf(listed, url string) string {
+	title := html.UnescapeString(listed)
+	if end := strings.IndexAny(title, "?#"); end > 0 && strings.Contains(url, title[:end+1]) {
+		return title[:end]
+	}
+	return title
 }
 
 func isView(kind, url string) bool {

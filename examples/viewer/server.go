@@ -28,7 +28,7 @@ type Server struct {
 }
 
 // Serve serves the pages for a host that manages the tabs itself, as
-// examples/qt/host.py does. Port 0 picks a free one.
+// those in examples/desktop do. Port 0 picks a free one.
 func Serve(ctx context.Context, port int) (*Server, error) {
 	return serve(ctx, port, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "no native host is running", http.StatusNotImplemented)

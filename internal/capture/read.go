@@ -211,3 +211,29 @@ func (d *DOM) ClosedRoots() []*Element {
 	}
 	return found
 }
+
+// Repeats finds where the page shows a secret outside its field: the smallest nodes that have all of it.
+func (d *DOM) Repeats() (found []*Element) {
+	tells := func(text string) bool { return d.secrets.Scrub(text) != text }
+	for e := range d.Root.all() {
+		if (e.Tag == "input" || e.Tag == "textarea") && !e.masked && tells(e.value) {
+			found = append(found, e)
+		}
+	}
+	var search func(*Element) bool
+	search = func(e *Element) bool {
+		if !tells(d.raw(e.text)) {
+			return false
+		}
+		inside := false
+		for child := range e.children() {
+			inside = search(child) || inside
+		}
+		if !inside {
+			found = append(found, e.closest(func(at *Element) bool { return at.Tag[0] != ':' }))
+		}
+		return true
+	}
+	search(d.Root)
+	return found
+}

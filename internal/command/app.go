@@ -131,7 +131,7 @@ func use(ctx context.Context, c *Call) (Result, error) {
 		}
 		mark = markOf(ctx, app, session, target, app.View(ctx, target).State == targets.Visible)
 		c.learnSecrets(ctx, app, store)
-		action = did(nil, "Using %s", c.Secrets.Scrub(target.String()))
+		action = did(nil, "Using %s", render.NewRedactor(c.Secrets.Scrub).Text(target.String()))
 	}
 	// Keys should not go on following the target from before.
 	return action, store.UpdateSession(ctx, func(s *refs.Session) { s.Pinned, s.Used = mark, refs.Mark{} })

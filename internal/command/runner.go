@@ -12,6 +12,7 @@ import (
 	"agent-attach/internal/fault"
 	"agent-attach/internal/page"
 	"agent-attach/refs"
+	"agent-attach/render"
 	"agent-attach/targets"
 )
 
@@ -97,6 +98,13 @@ func (r *Runner) scrub(o *Outcome) {
 		failure := fault.From(o.Err)
 		failure.Message, failure.Hint = r.Secrets.Scrub(failure.Message), r.Secrets.Scrub(failure.Hint)
 		all(failure.Details)
+		if fault.Is(failure, fault.NoTarget, fault.AmbiguousTarget) { // these list URLs
+			redactor := render.NewRedactor(r.Secrets.Scrub)
+			failure.Message = redactor.Text(failure.Message)
+			for i, detail := range failure.Details {
+				failure.Details[i] = redactor.Text(detail)
+			}
+		}
 		o.Err = failure
 	}
 }

@@ -2,15 +2,12 @@ package command
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"agent-attach/internal/fault"
 	"agent-attach/internal/page"
 	"agent-attach/refs"
-	"agent-attach/render"
 	"agent-attach/targets"
 )
 
@@ -173,79 +170,4 @@ func (v *Visit) afterFailure(ctx context.Context, err error, session refs.Sessio
 		v.Note("no screenshot: " + err.Error())
 	}
 	return err == nil
-}
-
-// withDiff runs an action and, if asked to, finds what it changed.
-func (v *Visit) withDiff(ctx context.Context, run PageFunc) (Result, error) {
-	if !v.Bool("diff") {
-		return run(ctx, v)
-	}
-	before, err := v.Page.Store.Baseline()
-	if fault.Is(err, fault.NoBaseline) {
-		var screen *page.Screen
-		if screen, err = v.Page.Look(ctx, page.LookOptions{ForDiff: true}); err == nil {
-			before = render.Baseline(screen.Root, nil)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	watcher, err := v.Page.Watch(ctx)
-	if err != nil {
-		return nil, err
-	}
-	noteErrors, err := v.watchErrors(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer noteErrors()
-	result, err := run(ctx, v)
-	if err != nil {
-		return nil, err
-	}
-
-	var after []string
-	err = watcher.After(ctx, func() (bool, error) {
-		screen, err := v.Page.Look(ctx, page.LookOptions{ForDiff: true})
-		if err != nil {
-			return false, err
-		}
-		after = render.Baseline(screen.Root, before)
-		v.Outcome.Diff = new(render.Compare(before, after))
-		v.Outcome.Diff.Brief = true
-		return showsEffect(*v.Outcome.Diff), v.Page.Show(ctx, screen, *v.Outcome.Diff)
-	})
-	if err == nil {
-		err = v.Page.Store.SaveBaseline(ctx, after)
-	}
-	if err != nil {
-		v.Outcome.Diff = nil
-		// An action that closes its window has done all that it should.
-		if err = v.Page.Explain(err); fault.Is(err, fault.TargetGone) {
-			v.Page.Note("the target closed, so there is no diff")
-			return result, nil
-		}
-	}
-	return result, err
-}
-
-// showsEffect reports whether a diff has more than the input itself: the focus, and the text of a field.
-func showsEffect(diff render.Diff) bool {
-	echo := regexp.MustCompile(` value="(?:[^"\\]|\\.)*"| \[focused\]`)
-	var removed, added []string
-	for _, change := range diff.Changes {
-		line := change.Line
-		if strings.HasPrefix(line, "@") {
-			line = echo.ReplaceAllString(line, "")
-		}
-		if change.Op == "-" {
-			removed = append(removed, line)
-		} else {
-			added = append(added, line)
-		}
-		if diff.Added != diff.Removed {
-			return true
-		}
-	}
-	return !slices.Equal(removed, added)
 }

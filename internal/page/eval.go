@@ -88,6 +88,10 @@ func (p *Page) evaluate(ctx context.Context, source string) (json.RawMessage, er
 	if trimmed := strings.TrimSpace(source); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") && !strings.Contains(trimmed, ";") {
 		source = "(" + trimmed + ")" // an object, as in the console, rather than a block
 	}
+	// The inspector takes require away at the first await. A block keeps it, but ends the life of the script's constants.
+	if p.Target.IsNode() && regexp.MustCompile(`(?s)(await|=>|function).*\brequire\b`).MatchString(source) {
+		source = "{ const { require } = globalThis; { " + source + "\n} }"
+	}
 	p.holding[p.session] = true
 	var reply cdp.Evaluation
 	err := p.session.Call(ctx, "Runtime.evaluate", cdp.Params{

@@ -238,26 +238,32 @@ func (p *Page) marks(ctx context.Context, screen *Screen, full bool, part *refs.
 	return marks, legend, nil
 }
 
-// revealedSecrets finds the secret fields whose text can be read on the screen.
+// revealedSecrets finds the secret fields whose text can be read on the screen, and the places that repeat it.
 func (p *Page) revealedSecrets(ctx context.Context) (boxes []refs.Box, err error) {
 	if len(p.saved.Masked) == 0 {
 		return nil, nil
 	}
-	if err := p.LearnSecrets(ctx); err != nil {
-		return nil, err
-	}
-	err = p.eachFrame(ctx, func(frame *capture.Frame) error {
-		nodes := p.maskedNodes(frame)
-		if nodes == nil {
-			return nil
+	err = p.retry(ctx, func() error {
+		dom, err := p.read(ctx)
+		if err != nil {
+			return err
 		}
-		spots, err := p.spotsOf(ctx, frame, nodes, false, "revealed")
-		for _, at := range spots {
-			if at != nil {
-				boxes = append(boxes, at.Box)
+		nodes := map[*capture.Frame][]int{}
+		for _, e := range append(dom.Repeats(), dom.Masked...) {
+			nodes[e.Frame()] = append(nodes[e.Frame()], e.Key().Node)
+		}
+		for frame, own := range nodes {
+			spots, err := p.spotsOf(ctx, frame, own, false, "revealed")
+			if err != nil {
+				return err
+			}
+			for _, at := range spots {
+				if at != nil {
+					boxes = append(boxes, at.Box)
+				}
 			}
 		}
-		return err
+		return nil
 	})
 	return boxes, err
 }

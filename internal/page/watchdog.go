@@ -50,10 +50,9 @@ func (p *Page) diagnose(ctx context.Context, app *targets.App, plain, awaited *c
 	if plain.Answered() && !answers(ctx, awaited) {
 		return true, fault.New(fault.Blocked, "the page is paused in a debugger").WithHint("resume it in DevTools")
 	}
-	busy := fault.New(fault.Blocked, "the page does not answer: it is busy, with a long script or a very large document").
-		WithHint("allow longer with --timeout")
 	if app.Targets[0].IsNode() {
-		return false, busy
+		return false, fault.New(fault.Blocked, "the process does not answer: it is busy, or is waiting for a dialog that a person has to close").
+			WithHint("look at the app, or allow longer with --timeout")
 	}
 	p.session.Send(ctx, "Inspector.enable", nil) // a crashed page announces itself, which ends the connection
 	if !answers(ctx, p.session.Send(ctx, "Page.getNavigationHistory", nil)) {
@@ -61,7 +60,8 @@ func (p *Page) diagnose(ctx context.Context, app *targets.App, plain, awaited *c
 			WithHint("a person has to close the dialog in the app")
 	}
 	if !idle(ctx, app) {
-		return false, busy
+		return false, fault.New(fault.Blocked, "the page does not answer: it is busy, with a long script or a very large document").
+			WithHint("allow longer with --timeout")
 	}
 	// Behind a dialog the browser drops input, and says so at once. A page that
 	// waits for its app, or for the processor, has not dealt with it yet.

@@ -106,7 +106,7 @@ function measure(node) {
 
 /** The boxes of those secret fields whose text can be read on the screen. @param {(Node | null)[]} fields */
 function revealed(...fields) {
-  return fields.map(field => field instanceof Element && !field.matches("[type=password]") && isVisible(surfaceOf(field)) ? measure(field) : null);
+  return fields.map(field => field instanceof Node && !(field instanceof Element && field.matches("[type=password]")) && isVisible(surfaceOf(field)) ? measure(field) : null);
 }
 
 /** The checkboxes that are neither on nor off and the dialogs that are modal, or null if there is none. @param {boolean} inRoots */
