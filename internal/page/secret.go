@@ -56,22 +56,29 @@ func latest[T any](items []T, least int) []T {
 	return items[max(0, len(items)-max(most, least)):]
 }
 
-// LearnSecrets reads the page if it has had a secret field. Secrets are never
+// LearnSecrets reads the page if one of its documents has had a secret field. Secrets are never
 // stored, so that is how a call learns what to mask wherever the app repeats one.
 func (p *Page) LearnSecrets(ctx context.Context) error {
 	if p.knowsSecrets || len(p.saved.Masked) == 0 {
 		return nil
 	}
 	return p.retry(ctx, func() error {
-		_, err := p.read(ctx)
+		has := false
+		err := p.eachFrame(ctx, func(frame *capture.Frame) error {
+			has = has || p.maskedNodes(frame) != nil
+			return nil
+		})
+		if err == nil && has {
+			_, err = p.read(ctx)
+		}
 		return err
 	})
 }
 
 // learnPasswords is LearnSecrets that also finds the password fields of a page that no call has read.
 func (p *Page) learnPasswords(ctx context.Context) error {
-	if p.Target.IsNode() || len(p.saved.Masked) > 0 {
-		return p.LearnSecrets(ctx)
+	if err := p.LearnSecrets(ctx); err != nil || p.knowsSecrets || p.Target.IsNode() {
+		return err
 	}
 	return p.retry(ctx, func() error {
 		top, err := p.topFrame(ctx)
