@@ -54,9 +54,12 @@ func run(ctx context.Context, o options) error {
 		if len(s.work) == 0 {
 			continue
 		}
-		if err := runScene(ctx, o, s, site.URL); err != nil {
+		if err := onStage(ctx, o, s, site.URL, func(st *stage) error { return st.measureAll(ctx, o, s) }); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
+	}
+	if o.only.MatchString(jobsName) {
+		return runJobs(ctx, o)
 	}
 	return nil
 }
@@ -69,7 +72,12 @@ type stage struct {
 	tools   []*tool
 }
 
-func runScene(ctx context.Context, o options, s scene, site string) error {
+func (st *stage) tool(name string) *tool {
+	return st.tools[slices.IndexFunc(st.tools, func(t *tool) bool { return t.name == name })]
+}
+
+// onStage sets up a scene for as long as a function runs.
+func onStage(ctx context.Context, o options, s scene, site string, run func(*stage) error) error {
 	home, err := os.MkdirTemp("", "bench-")
 	if err != nil {
 		return err
@@ -96,6 +104,10 @@ func runScene(ctx context.Context, o options, s scene, site string) error {
 	for _, t := range st.tools {
 		defer t.stop(ctx)
 	}
+	return run(st)
+}
+
+func (st *stage) measureAll(ctx context.Context, o options, s scene) error {
 	for _, w := range s.work {
 		if err := st.measure(ctx, o, s, w); err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
