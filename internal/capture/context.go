@@ -119,6 +119,10 @@ func (c *contexts) newGroup(e *Element, outer *group) *group {
 		g.Context = refs.Context{Label: label, Text: hash(checksum(label), checksum(message))}
 		g.bound, g.scope, g.isRow, g.vague = g.Text, e, false, nil
 		place = hash(place, checksum(strconv.Itoa(e.id)))
+	case n != nil && n.Name != "" && (n.Role == "tab" || n.Role == "button" || n.Role == "link") && e.holdsControl():
+		// What is inside a tab or a chip, such as its close button, acts on that.
+		g.Context = refs.Context{Label: cmp.Or(c.brief(c.raw(e.text), maxLabel), n.Name), Text: hash(outer.Text, checksum(n.Name))}
+		g.bound, g.scope = g.Text, cmp.Or(outer.scope, e)
 	case n != nil && n.Name != "" && n.Role != "heading" && (!n.Operable || n.Role == "listbox" || e.Tag == "select") && n.Role != refs.RoleGeneric:
 		// A count in the name, as in "Inbox (3)", does not make it another place for the rows in it.
 		g.Context = refs.Context{Label: n.Name, Text: hash(outer.bound, checksum(n.Name))}
@@ -136,6 +140,10 @@ func (c *contexts) newGroup(e *Element, outer *group) *group {
 		g.labels = append([]string{g.Label}, outer.labels...)
 	}
 	return g
+}
+
+func (e *Element) holdsControl() bool {
+	return e.find(func(inner *Element) bool { return inner != e && inner.node != nil && inner.node.Operable }) != nil
 }
 
 func withoutDigits(text string) string {

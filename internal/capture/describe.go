@@ -24,6 +24,8 @@ func (b *builder) describe(e *Element, in setting) *refs.Node {
 	switch {
 	case isEditor || e.isContentEditable() && !operable && e.Tag != "html":
 		m.role, operable = "textbox", true
+	case (e.Tag == "iframe" || e.Tag == "frame") && !e.hasRoom() && !b.keep[e]:
+		return nil
 	case e.Tag == "iframe" || e.Tag == "frame" || e.isWebview():
 		return b.frame(e, m)
 	case operable:

@@ -81,7 +81,7 @@ func (d *DOM) locate(e *Element, clip clips) {
 		}
 	}
 	for child := e.first; child != nil; child = child.next {
-		if child.Tag != tagDocument || e.drawn() {
+		if child.Tag != tagDocument || e.hasRoom() {
 			d.locate(child, clip)
 		} else {
 			e.first = nil // a hidden iframe shows nothing, whatever its document thinks
@@ -112,3 +112,6 @@ func (e *Element) Showing() bool { return e != nil && e.Reachable() }
 
 // Rendered reports whether the element or anything in it is drawn, even without an area.
 func (e *Element) Rendered() bool { return e.present() || e.find((*Element).drawn) != nil }
+
+// hasRoom reports whether an iframe is drawn, and is more than its default border.
+func (e *Element) hasRoom() bool { return e.drawn() && min(e.Box.Width, e.Box.Height) > 4 }

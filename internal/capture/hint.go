@@ -21,7 +21,10 @@ func (b *builder) hint(at int, inRow bool) string {
 	if !isField(e.node.Role) { // text that is aria-hidden is no name, but it says most
 		title = cmp.Or(b.raw(e.text), title)
 	}
-	hint := cmp.Or(title, e.Parent.Attr("title"), e.TestID(), icon, e.Attr("data-placeholder"))
+	if wrapper := e.Parent; title == "" && wrapper.node == nil && len(childrenWith(wrapper, (*Element).isElement)) == 1 {
+		title = wrapper.Attr("aria-label") // a tooltip's, since a disabled control gets no mouse events
+	}
+	hint := cmp.Or(title, e.Parent.Attr("title"), e.Attr("data-label"), e.TestID(), icon, e.Attr("data-placeholder"))
 	if hint == "" && !inRow { // a row's own label says it better
 		hint = b.neighbour(at)
 	}
@@ -52,12 +55,15 @@ func (e *Element) iconName() string {
 		return path.Base(file)
 	case e.Attr("data-icon") != "":
 		return e.Attr("data-icon")
+	case e.Tag == "svg" && e.TestID() != "":
+		return e.TestID()
 	}
 	for class := range strings.FieldsSeq(e.Attr("class")) {
 		family, name, found := strings.Cut(class, "-")
 		isIcon := strings.Contains(strings.ToLower(family), "icon") || strings.HasSuffix(class, "-icon") ||
 			slices.Contains([]string{"fa", "bi", "mdi", "ri", "ti", "ph", "lucide", "feather", "i"}, family)
-		isStyle := slices.Contains([]string{"solid", "regular", "light", "fw", "lg", "sm", "xs", "button", "btn", "only", "small", "large"}, name)
+		isStyle := slices.Contains([]string{"root", "solid", "regular", "light", "fw", "lg", "sm", "xs", "button", "btn", "only", "small", "large"}, name) ||
+			strings.HasPrefix(name, "fontSize") || strings.HasPrefix(name, "size") || strings.HasPrefix(name, "color")
 		if found && isIcon && !isStyle && family != "btn" {
 			return class
 		}

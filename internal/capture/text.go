@@ -29,6 +29,8 @@ func (w *textWriter) element(e *Element) {
 		separator = '\t'
 	case e.isBlock() || e.Tag == tagDocument:
 		separator = '\n'
+	case (e.Tag == "svg" || e.Tag == "img") && e.laidOut && !w.editable: // as between the parts of a path
+		separator = ' '
 	}
 	w.separate(separator)
 	e.text.from = int32(len(w.out))

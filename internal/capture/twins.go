@@ -30,7 +30,7 @@ func (b *builder) twins() [][]*Element {
 
 // tellTwinsApart gives each twin the nearest label that the others lack.
 func (c *contexts) tellTwinsApart() {
-	var before map[*Element][2]string
+	var before map[*Element][3]string
 	sets := c.twins()
 	c.trustOwnNames(sets)
 	for _, twins := range sets {
@@ -78,9 +78,9 @@ func (c *contexts) trustOwnNames(twins [][]*Element) {
 }
 
 // labelByText labels twins that have no row or group of their own by the
-// heading, or else the text, that comes before each.
-func (c *contexts) labelByText(twins []*Element, before map[*Element][2]string) {
-	for kind := range 2 {
+// heading, or else the text or the selected tab, that comes before each.
+func (c *contexts) labelByText(twins []*Element, before map[*Element][3]string) {
+	for kind := range 3 {
 		count := map[string]int{}
 		for _, e := range twins {
 			count[before[e][kind]]++
@@ -102,14 +102,17 @@ func (c *contexts) labelByText(twins []*Element, before map[*Element][2]string) 
 	}
 }
 
-// precedingText gives each control the last heading and the last text before it.
-func (b *builder) precedingText() map[*Element][2]string {
-	before := map[*Element][2]string{}
-	var heading, text string
+// precedingText gives each control the last heading, text and selected tab before it.
+func (b *builder) precedingText() map[*Element][3]string {
+	before := map[*Element][3]string{}
+	var heading, text, tab string
 	for _, e := range b.lines {
 		switch n := e.node; {
 		case n.Operable:
-			before[e] = [2]string{heading, text}
+			before[e] = [3]string{heading, text, tab}
+			if n.Role == "tab" && n.Is("selected") {
+				tab = b.brief(b.raw(e.text), maxLabel)
+			}
 		case n.Role == "heading":
 			heading = n.Name
 		case n.Role == refs.RoleText && !n.Parent.Operable:

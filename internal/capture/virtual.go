@@ -40,8 +40,7 @@ func (doc *document) isVirtual() bool {
 // 21-40 of 500", or is "" when all are. Lists inside the list count only if nested is set.
 func presentItems(list *Element, nested bool) string {
 	type set struct{ level, size int }
-	type run struct{ first, last, count int }
-	runs := map[set]run{}
+	drawn := map[set][]int{}
 	if !list.doc.isVirtual() && !nested {
 		return ""
 	}
@@ -54,12 +53,8 @@ func presentItems(list *Element, nested bool) string {
 		if at == 0 && (e.Tag == "tr" || e.Attr("role") == "row") {
 			at, key = e.number("aria-rowindex"), set{size: rows}
 		}
-		if at > 0 && key.size != 0 && e.laidOut && e != list {
-			r, seen := runs[key]
-			if !seen {
-				r.first = at
-			}
-			runs[key] = run{min(r.first, at), max(r.last, at), r.count + 1}
+		if at > 0 && key.size != 0 && (e.laidOut || e.present()) && e != list {
+			drawn[key] = append(drawn[key], at)
 		}
 		for child := e.first; child != nil; child = child.next {
 			if (child.isElement() || child.Tag == tagDocument) && (nested || !isCollection(child.domRole())) {
@@ -71,19 +66,34 @@ func presentItems(list *Element, nested bool) string {
 
 	// A tree has a set for each folder. The one that has most rows here speaks for it.
 	var most set
-	for key, r := range runs {
-		best := runs[most].count
-		if incomplete := key.size < 0 || r.count < key.size; incomplete &&
-			(r.count > best || r.count == best && (key.size > most.size || key.size == most.size && key.level > most.level)) {
+	for key, items := range drawn {
+		count, best := len(items), len(drawn[most])
+		if incomplete := key.size < 0 || count < key.size; incomplete &&
+			(count > best || count == best && (key.size > most.size || key.size == most.size && key.level > most.level)) {
 			most = key
 		}
 	}
-	switch r := runs[most]; {
-	case r.count == 0:
+	switch first, last := longestRun(drawn[most]); {
+	case first == 0:
 		return ""
 	case most.size < 0:
-		return fmt.Sprintf("items %d-%d of more", r.first, r.last)
+		return fmt.Sprintf("items %d-%d of more", first, last)
 	default:
-		return fmt.Sprintf("items %d-%d of %d", r.first, r.last, most.size)
+		return fmt.Sprintf("items %d-%d of %d", first, last, most.size)
 	}
+}
+
+// longestRun passes over a header or a focused row, which stay while the rest scrolls.
+func longestRun(items []int) (first, last int) {
+	slices.Sort(items)
+	start := 0
+	for i, item := range items {
+		if i == 0 || item > items[i-1]+1 {
+			start = item
+		}
+		if item-start >= last-first {
+			first, last = start, item
+		}
+	}
+	return first, last
 }

@@ -57,14 +57,21 @@ func (m matcher) namesOf(n *refs.Node, s *screen) []name {
 	if n.Name == "" {
 		return hintNames(n.Hint)
 	}
-	names := []name{{text: n.Name, fit: fitWhole}}
-	plain := m.aside.ReplaceAllStringFunc(n.Name, func(aside string) string {
+	// The tab "Notes Close" has that name from the button inside it, and closes nothing itself.
+	own := n.Name
+	for _, inner := range n.Children {
+		if inner.Role == "button" && inner.Name != "" {
+			own = strings.TrimSuffix(own, " "+inner.Name)
+		}
+	}
+	names := []name{{text: own, fit: fitWhole}}
+	plain := m.aside.ReplaceAllStringFunc(own, func(aside string) string {
 		if isShortcut(aside) || s.isHarmless(n, aside) {
 			return "" // such as a count
 		}
 		return aside
 	})
-	if plain = strings.ReplaceAll(plain, " & ", " and "); plain != n.Name {
+	if plain = strings.ReplaceAll(plain, " & ", " and "); plain != own {
 		names = append(names, name{text: plain, fit: fitWhole})
 	}
 	if head, tail, found := strings.Cut(plain, ", "); found && (isShortcut(tail) || s.isHarmless(n, tail)) {

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"agent-attach/internal/capture"
+	"agent-attach/render"
 )
 
 const (
@@ -112,7 +115,7 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 		seen, err := w.restSince(ctx, calm, quietTime, began.Add(restlessTime))
 		restless := errors.Is(err, errRestless)
 		if restless {
-			p.Note("the screen was still changing after %s", restlessTime)
+			w.noteRestless(restlessTime)
 		} else if err != nil {
 			return err
 		}
@@ -134,6 +137,15 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 			return err
 		}
 	}
+}
+
+func (w *Watcher) noteRestless(after time.Duration) {
+	if open, _ := w.traffic.state(); len(open) > 0 {
+		address, _, _ := strings.Cut(slices.Min(open), "?")
+		w.page.Note("after %s, the app was still waiting for %s", after, render.Shorten(render.NewRedactor(w.page.secrets.Scrub).Text(address), 100))
+		return
+	}
+	w.page.Note("the screen was still changing after %s", after)
 }
 
 // readEarly reads the screen while the quiet time is still running, if the app

@@ -194,7 +194,7 @@ function through(owner, inner, inside) {
   /** @param {Point} p */
   const map = p => ({ x: rect.x + (owner.clientLeft + left) * outerX + p.x * scaleX, y: rect.y + (owner.clientTop + top) * outerY + p.y * scaleY });
   const at = { ...map(inner), box: { ...map(inner.box), width: inner.box.width * scaleX, height: inner.box.height * scaleY } };
-  if (!isVisible(owner)) return { ...at, problem: "hidden" };
+  if (!isVisible(owner) || !owner.clientWidth || !owner.clientHeight) return { ...at, problem: "hidden" };
   const hit = hitAt(at, owner);
   return hit === owner ? at : { ...at, problem: hit ? "covered" : "offscreen" };
 }

@@ -50,6 +50,7 @@ function arm(node, token, watch) {
   /** A node's text and that around it, which tells it from its twin in the next row. @param {Node} of */
   const looks = of => [of.nodeName, of.textContent, ancestry(of).find(at => at.textContent !== of.textContent)?.textContent].join();
   const look = node && where === "pointer" ? looks(node) : "";
+  const expanded = () => node && elementOf(node).getAttribute("aria-expanded"), wasExpanded = expanded();
   /** @type {Point | undefined} */
   let pressed;
   const guard = guards.get(token);
@@ -98,7 +99,7 @@ function arm(node, token, watch) {
     listening.abort();
     if (node && pressed && state.arrived && !state.complete) {
       const there = rectsOf(surfaceOf(node)).some(rect => pressed && hasArea(overlap(rect, { x: pressed.x - 1, y: pressed.y - 1, width: 3, height: 3 })));
-      state.fate = redrawnAt(pressed) ? "replaced" : there ? "stayed" : isVisible(node) ? "moved" : "removed";
+      state.fate = expanded() !== wasExpanded ? "toggled" : redrawnAt(pressed) ? "replaced" : there ? "stayed" : isVisible(node) ? "moved" : "removed";
     }
     guard.resolve(state);
   };

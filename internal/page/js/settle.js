@@ -14,6 +14,11 @@ function movesOrFades(animation) {
   return frames.some(frame => Object.keys(frame).some(name => /^(opacity|transform|translate|scale|visibility|(max)?(height|width)|top|left|right|bottom)$/i.test(name)));
 }
 
+/** Whether an element only decorates a control that was pressed. @param {Element | null} element */
+function isRipple(element) {
+  return !!element?.closest(CONTROLS) && !element.textContent && getComputedStyle(element).pointerEvents === "none";
+}
+
 /** What says that the app is at work: progress bars, aria-busy, things that turn, and transitions. */
 function signsOfWork() {
   const marked = [...document.querySelectorAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])")];
@@ -21,7 +26,7 @@ function signsOfWork() {
     if (animation.playState !== "running" || !(animation.effect instanceof KeyframeEffect)) return false;
     const length = Number(animation.effect.getComputedTiming().endTime);
     if (length === Infinity) return animation.effect.getKeyframes().some(frame => frame.rotate || /rotate/.test(String(frame.transform)));
-    return length <= 600 && movesOrFades(animation);
+    return length <= 600 && movesOrFades(animation) && !isRipple(animation.effect.target);
   });
   return [...marked.filter(isVisible), ...animations];
 }
