@@ -1,5 +1,11 @@
 package capture
 
+import (
+	"slices"
+
+	"agent-attach/refs"
+)
+
 // isClickable decides whether an element without a control's role acts as one.
 func (b *builder) isClickable(e *Element, role string, in setting) bool {
 	item := role == "row" || role == "listitem" || role == "gridcell"
@@ -11,6 +17,8 @@ func (b *builder) isClickable(e *Element, role string, in setting) bool {
 	}
 	switch {
 	case e.Tag == "html" || e.Tag == "body" || e.Tag == "label" && e.control() != nil || e.editor != nil:
+		return false
+	case !hand && e.namesNextControl():
 		return false
 	case isStructure(role) && !item && !isCell(role) && role != "heading" && role != "article":
 		return false
@@ -24,7 +32,19 @@ func (b *builder) isClickable(e *Element, role string, in setting) bool {
 	case selectable:
 		return e.text.size() > 0
 	}
-	return e.isOneThing(hand || in.delegated)
+	return e.isOneThing(hand || in.delegated) && !b.framesCombobox(e)
+}
+
+// framesCombobox reports whether all that an element shows is a combobox field and its choice.
+func (b *builder) framesCombobox(e *Element) bool {
+	field := e.find(func(inner *Element) bool { return inner.Tag == "input" && inner.Attr("role") == "combobox" })
+	return field != nil && slices.Equal(refs.Words(b.chosenBeside(field)), refs.Words(b.raw(e.text)))
+}
+
+// namesNextControl reports whether an element is a label in all but its tag.
+func (e *Element) namesNextControl() bool {
+	id := e.Attr("id")
+	return id != "" && e.next != nil && e.next.find(func(other *Element) bool { return other.Attr("aria-labelledby") == id && hasControlRole(other) }) != nil
 }
 
 // takesRovingFocus reports whether a row has no control, but a part that the cursor keys would focus.

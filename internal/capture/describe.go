@@ -199,8 +199,12 @@ func (b *builder) value(e *Element, role string) string {
 	case !isField(role) || role == "listbox":
 	case e.editor != nil || e.isContentEditable() || role == "textbox" && e.Tag != "input" && e.Tag != "textarea":
 		value = b.Contents(e)
-	case role == "combobox" && !e.isLabelable() && e.find((*Element).isLabelable) == nil:
-		value, _, _ = strings.Cut(b.raw(e.text), "\n")
+	case role == "combobox" && e.Tag == "input" && e.fieldValue() == "":
+		value = b.chosenBeside(e)
+	case role == "combobox" && e.find(func(inner *Element) bool { return inner.isLabelable() && inner.Tag != "button" }) == nil:
+		if !e.has("data-placeholder") {
+			value, _, _ = strings.Cut(b.raw(e.text), "\n")
+		}
 	default:
 		value = e.fieldValue()
 	}

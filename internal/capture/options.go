@@ -2,6 +2,7 @@ package capture
 
 import (
 	"slices"
+	"strings"
 
 	"agent-attach/refs"
 )
@@ -35,13 +36,35 @@ func (d *DOM) OptionKeys() []refs.Key {
 // Options finds the ARIA options of a list in the last Screen: those in it,
 // those in the popup that it names, or else those that are new since before.
 func (d *DOM) Options(owner *Element, before []refs.Key) (options []*Element, multiple bool) {
-	if options = optionsIn(owner); options == nil {
-		options = optionsIn(slices.Concat(owner.referenced("aria-controls"), owner.referenced("aria-owns"))...)
+	popups := slices.Concat(owner.referenced("aria-controls"), owner.referenced("aria-owns"))
+	if options = optionsIn(owner); options == nil && len(popups) > 0 && popups[0].isStandIn() {
+		return plainOptionsBeside(popups[0]), owner.closest(func(at *Element) bool { return at.isCalled("multiple") }) != nil
+	} else if options == nil {
+		options = optionsIn(popups...)
 	}
 	if options == nil && before != nil {
 		options = slices.DeleteFunc(optionsIn(d.Root), func(e *Element) bool { return slices.Contains(before, e.Key()) })
 	}
 	return options, len(options) > 0 && options[0].closest(func(e *Element) bool { return e.isTrue("aria-multiselectable") }) != nil
+}
+
+// isStandIn reports whether a list is only for screen readers, as in Ant Design. The options that people see are beside it.
+func (e *Element) isStandIn() bool {
+	return e.laidOut && e.Box.Width == 0 && e.Box.Height == 0 && e.style(overflowY) == "hidden"
+}
+
+func plainOptionsBeside(list *Element) (options []*Element) {
+	for e := range list.Parent.all() {
+		if e.node != nil && e.node.Role == refs.RoleClickable && e.node.Name != "" && !list.Contains(e) {
+			options = append(options, e)
+		}
+	}
+	return options
+}
+
+// IsChosen reports whether an option is selected. One without a role can only say so by its class.
+func (e *Element) IsChosen() bool {
+	return e.node.Is("selected") || e.node.Is("checked") || e.node.Role == refs.RoleClickable && e.isCalled("selected")
 }
 
 // OpensList reports whether clicking the element shows options.
@@ -58,4 +81,25 @@ func (d *DOM) Choice(box *Element) string {
 		}
 	}
 	return ""
+}
+
+// chosenBeside is what an empty combobox field shows as chosen: text around it that the app calls a value or a tag.
+func (d *DOM) chosenBeside(field *Element) string {
+	const widest = 3
+	var chosen []string
+	for around, up := field.Parent, 0; chosen == nil && around.isElement() && up < widest; around, up = around.Parent, up+1 {
+		if around.find(func(e *Element) bool { return e != field && e.laidOut && e.isElement() && isField(e.domRole()) }) != nil {
+			break
+		}
+		for e := range around.all() {
+			called := func(words ...string) bool {
+				found := e.Parent.closest(func(at *Element) bool { return at == around || at.isCalled(words...) })
+				return found != around || e.Parent == around && around.isCalled(words...)
+			}
+			if text := tidy(d.raw(e.text)); e.Tag == tagText && len(refs.Words(text)) > 0 && called("value", "tag", "chip", "selection", "selected") && !called("placeholder") {
+				chosen = append(chosen, text)
+			}
+		}
+	}
+	return strings.Join(chosen, ", ")
 }

@@ -51,6 +51,9 @@ func (e *Element) couldBeRow() bool {
 	}) == nil
 }
 
+// isPortal reports whether an element only anchors a popup, beside the root of the app.
+func (e *Element) isPortal() bool { return e.laidOut && e.Box.Empty() && e.Parent.Tag == "body" }
+
 // implicitRows finds the rows of lists that are made of plain elements: like
 // siblings, each with its own copy of a control.
 func (b *builder) implicitRows() map[*Element]bool {
@@ -73,7 +76,7 @@ func (b *builder) implicitRows() map[*Element]bool {
 		siblings := map[kind][]*Element{}
 		for _, e := range twins {
 			own := e.closest(func(at *Element) bool { return at.Parent == nil || holds[at.Parent] > 1 })
-			if own != e && own.couldBeRow() {
+			if own != e && !own.isPortal() && own.couldBeRow() {
 				siblings[kind{own.Parent, own.shape()}] = append(siblings[kind{own.Parent, own.shape()}], own)
 			}
 		}

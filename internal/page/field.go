@@ -26,6 +26,7 @@ type field struct {
 	Kind      string `json:"kind"`
 	Type      string `json:"type"`
 	Own       bool   `json:"own"` // the element that was asked about is the field itself
+	Combobox  bool   `json:"combobox"`
 	Connected bool   `json:"connected"`
 	ReadOnly  bool   `json:"readOnly"`
 	Disabled  bool   `json:"disabled"`

@@ -110,6 +110,8 @@ func (f *filling) value(ctx context.Context, e *element, partWillDo bool) (strin
 		return strings.Join(values, "\n"), nil
 	case kind == kindNone && f.field.Type == "":
 		return f.ariaValue(ctx, e)
+	case f.field.Combobox && f.field.Value == "": // it may show its choice beside itself
+		return f.ariaValue(ctx, f.e)
 	case kind != kindRich && kind != kindCode && kind != kindTerminal:
 		return f.secrets.Scrub(f.field.Value), nil
 	}

@@ -30,7 +30,7 @@ func (p *Page) ariaOptions(ctx context.Context, owner *element, before []refs.Ke
 		n := o.Node()
 		list.Options = append(list.Options, option{
 			Value: cmp.Or(o.Attr("data-value"), o.Attr("value")), Text: n.Name,
-			Selected: n.Is("selected") || n.Is("checked"), Disabled: n.Is("disabled"), line: n,
+			Selected: o.IsChosen(), Disabled: n.Is("disabled"), line: n,
 		})
 	}
 	return list, screen.dom, nil
@@ -76,7 +76,15 @@ func (p *Page) selectARIA(ctx context.Context, locator refs.Locator, owner *elem
 			return nil, err
 		}
 	}
-	return texts, choice.verify(ctx, texts)
+	if err := choice.verify(ctx, texts); err != nil || !choice.opened || !choice.list.Multiple {
+		return texts, err
+	}
+	// A list of several stays open for more, over the rest of the page.
+	screen, err := p.lookKeeping(ctx, owner.key)
+	if err == nil && screen.node(owner.key) != nil && screen.node(owner.key).Is("expanded") {
+		err = choice.close(ctx)
+	}
+	return texts, err
 }
 
 // ariaChoice is one selection in a list that the app draws itself.
@@ -85,6 +93,7 @@ type ariaChoice struct {
 	locator refs.Locator
 	owner   *element
 	popup   bool
+	opened  bool       // by us
 	before  []refs.Key // the options on the screen before it was opened
 	list    *optionList
 }
@@ -92,7 +101,7 @@ type ariaChoice struct {
 // open makes the wanted options show. If they do not, it closes what it opened.
 func (c *ariaChoice) open(ctx context.Context, wanted []string) error {
 	opened := len(c.list.Options) == 0
-	if opened {
+	if c.opened = c.opened || opened; opened {
 		if _, err := c.Click(ctx, c.locator, Click{Button: "left"}); err != nil {
 			return err
 		}
@@ -104,9 +113,14 @@ func (c *ariaChoice) open(ctx context.Context, wanted []string) error {
 		return err
 	})
 	if err != nil && opened && len(c.list.Options) > 0 {
-		err = errors.Join(err, c.Press(ctx, Chord{key: namedKeys[2].key}))
+		err = errors.Join(err, c.close(ctx))
 	}
 	return err
+}
+
+func (c *ariaChoice) close(ctx context.Context) error {
+	escape, _ := ParseChord("Escape") // a name that it knows
+	return c.Press(ctx, escape)
 }
 
 func (c *ariaChoice) set(ctx context.Context, name string, selected bool) (err error) {

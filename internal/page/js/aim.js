@@ -12,6 +12,8 @@ function surfaceOf(node) {
   if (node.matches(EDITOR_INPUTS)) return node.closest(EDITORS) ?? node;
   if (node instanceof HTMLOptionElement && !laidOut(node)) return node.closest("select") ?? node;
   const { width, height } = node.getBoundingClientRect();
+  // A list that cannot be searched still has a field, to hold the focus.
+  if (width <= 1 && node.matches("input[role=combobox]") && isVisible(node)) return parentOf(node) ?? node;
   const tucked = !isVisible(node) || width <= 2 || height <= 2 || node.getBoundingClientRect().right < -500;
   return tucked && node.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(node).find(isVisible) || node;
 }

@@ -42,6 +42,7 @@ function inspect(field) {
   return {
     kind,
     type: field instanceof HTMLInputElement ? field.type : "",
+    combobox: field.matches("input[role=combobox]"),
     connected: field.isConnected,
     readOnly: kind !== "terminal" && (!!input.readOnly || field.getAttribute("aria-readonly") === "true" ||
       field.getAttribute("contenteditable") === "false"),
