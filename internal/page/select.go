@@ -34,7 +34,7 @@ func (p *Page) options(ctx context.Context, e *element) (list *optionList, err e
 
 // pick finds the options that the wanted values or texts name.
 func (l *optionList) pick(owner *element, wanted []string) ([]int, error) {
-	if len(wanted) > 1 && !l.Multiple {
+	if len(wanted) > 1 && !l.Multiple && len(l.Options) > 0 { // without any, it may still be opening
 		return nil, fault.New(fault.NotActionable, "%s takes one choice, and %d were given", owner, len(wanted))
 	}
 	var picked []int
