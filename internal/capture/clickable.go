@@ -18,7 +18,7 @@ func (b *builder) isClickable(e *Element, role string, in setting) bool {
 	switch {
 	case e.Tag == "html" || e.Tag == "body" || e.Tag == "label" && e.control() != nil || e.editor != nil:
 		return false
-	case !hand && e.namesNextControl():
+	case e.Attr("role") == "" && e.isLabelByID():
 		return false
 	case isStructure(role) && !item && !isCell(role) && role != "heading" && role != "article":
 		return false
@@ -41,10 +41,12 @@ func (b *builder) framesCombobox(e *Element) bool {
 	return field != nil && slices.Equal(refs.Words(b.chosenBeside(field)), refs.Words(b.raw(e.text)))
 }
 
-// namesNextControl reports whether an element is a label in all but its tag.
-func (e *Element) namesNextControl() bool {
+// isLabelByID reports whether an element labels a field beside it.
+func (e *Element) isLabelByID() bool {
 	id := e.Attr("id")
-	return id != "" && e.next != nil && e.next.find(func(other *Element) bool { return other.Attr("aria-labelledby") == id && hasControlRole(other) }) != nil
+	return id != "" && e.Parent.text.size() < 200 && e.Parent.find(func(other *Element) bool {
+		return other.Attr("aria-labelledby") == id && !e.Contains(other) && isField(other.domRole())
+	}) != nil
 }
 
 // takesRovingFocus reports whether a row has no control, but a part that the cursor keys would focus.

@@ -38,14 +38,21 @@ func (d *DOM) OptionKeys() []refs.Key {
 func (d *DOM) Options(owner *Element, before []refs.Key) (options []*Element, multiple bool) {
 	popups := slices.Concat(owner.referenced("aria-controls"), owner.referenced("aria-owns"))
 	if options = optionsIn(owner); options == nil && len(popups) > 0 && popups[0].isStandIn() {
-		return plainOptionsBeside(popups[0]), owner.closest(func(at *Element) bool { return at.isCalled("multiple") }) != nil
+		return plainOptionsBeside(popups[0]), owner.takesSeveral()
 	} else if options == nil {
 		options = optionsIn(popups...)
 	}
 	if options == nil && before != nil {
 		options = slices.DeleteFunc(optionsIn(d.Root), func(e *Element) bool { return slices.Contains(before, e.Key()) })
 	}
-	return options, len(options) > 0 && options[0].closest(func(e *Element) bool { return e.isTrue("aria-multiselectable") }) != nil
+	return options, len(options) > 0 && options[0].takesSeveral()
+}
+
+// takesSeveral reports whether an element is a part of a list in which several can be chosen. Some say so only by a class.
+func (e *Element) takesSeveral() bool {
+	return e.closest(func(at *Element) bool {
+		return at.isTrue("aria-multiselectable") || at.Attr("role") == "menuitemcheckbox" || at.isCalled("multiple") && at.isCalled("select")
+	}) != nil
 }
 
 // isStandIn reports whether a list is only for screen readers, as in Ant Design. The options that people see are beside it.
@@ -96,7 +103,12 @@ func (d *DOM) chosenBeside(field *Element) string {
 				found := e.Parent.closest(func(at *Element) bool { return at == around || at.isCalled(words...) })
 				return found != around || e.Parent == around && around.isCalled(words...)
 			}
-			if text := tidy(d.raw(e.text)); e.Tag == tagText && len(refs.Words(text)) > 0 && called("value", "tag", "chip", "selection", "selected") && !called("placeholder") {
+			text := tidy(d.raw(e.text))
+			if e.Tag != tagText || len(refs.Words(text)) == 0 || !called("value", "tag", "chip", "selection", "selected") {
+				continue
+			}
+			// Element Plus calls both a placeholder, and makes the real one transparent.
+			if !called("placeholder") || called("selected") && !called("transparent") {
 				chosen = append(chosen, text)
 			}
 		}

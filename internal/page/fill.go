@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"agent-attach/internal/fault"
@@ -147,6 +148,12 @@ func (f *filling) write(ctx context.Context) error {
 		return err
 	}
 	if f.text != "" && (f.field.Kind == kindCode || strings.Contains(f.text, "\n")) {
+		if f.field.Kind == kindRich && f.field.Value != "" {
+			// Slate learns of a selection up to 100 ms late, and would paste beside the old text.
+			if err := Sleep(ctx, 120*time.Millisecond); err != nil {
+				return err
+			}
+		}
 		var outcome string
 		switch err := f.ask(ctx, f.e, &outcome, "paste", f.text); {
 		case err != nil:

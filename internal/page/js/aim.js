@@ -15,7 +15,15 @@ function surfaceOf(node) {
   // A list that cannot be searched still has a field, to hold the focus.
   if (width <= 1 && node.matches("input[role=combobox]") && isVisible(node)) return parentOf(node) ?? node;
   const tucked = !isVisible(node) || width <= 2 || height <= 2 || node.getBoundingClientRect().right < -500;
-  return tucked && node.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(node).find(isVisible) || node;
+  if (!tucked || !node.matches("[type=checkbox], [type=radio], [type=file]")) return node;
+  return labelsOf(node).find(isVisible) ?? (laidOut(node) && skinOf(node) || node);
+}
+
+/** What a component library draws over or in place of a field that only holds its state. @param {Element} field */
+function skinOf(field) {
+  const levels = field.matches("input[role=combobox][readonly]") ? 2 : field.matches("input[role=switch], input[type=range]") ? 1 : 0;
+  const isAlone = (/** @type {Element} */ around) => [...around.querySelectorAll(CONTROLS)].every(each => each === field || each.ariaHidden === "true");
+  return levels ? ancestry(field).slice(1, 1 + levels).filter(at => at.getBoundingClientRect().height <= 60 && isAlone(at)).pop() : undefined;
 }
 
 /** @param {Box} a @param {Box} b @returns {Box} */
@@ -66,7 +74,7 @@ function boxOf(node) {
 function reaches(node, hit) {
   if (!hit) return null;
   const element = elementOf(surfaceOf(node));
-  const owner = [element, ...labelsOf(elementOf(node))].find(each => holds(each, hit));
+  const owner = [element, ...labelsOf(elementOf(node)), skinOf(element)].find(each => each && holds(each, hit));
   if (owner) {
     const control = ancestry(hit).find(at => at === owner || at.matches(CONTROLS));
     const own = control === owner || control === node || owner instanceof HTMLLabelElement && control === owner.control;
