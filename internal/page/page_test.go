@@ -1,6 +1,9 @@
 package page
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 )
@@ -52,6 +55,21 @@ func TestAMaskMayFormatButNotLose(t *testing.T) {
 	} {
 		if got := formats(test.value, test.text); got != test.want {
 			t.Errorf("%q shown as %q: got %v", test.text, test.value, got)
+		}
+	}
+}
+
+func TestInPageCodeKeepsToWhatQt5Has(t *testing.T) {
+	later := regexp.MustCompile(`:is\(|:where\(|:has\(|:not\([^)]*,|signal:|\.(at|findLast|toSorted|toReversed)\(|Object\.hasOwn`)
+	library, _ := filepath.Glob("js/*.js")
+	entries, _ := filepath.Glob("js/entry/*.js")
+	if len(library) == 0 || len(entries) == 0 {
+		t.Fatal("the scripts were not found")
+	}
+	for _, path := range append(library, entries...) {
+		source, err := os.ReadFile(path)
+		if found := later.Find(source); err != nil || found != nil {
+			t.Errorf("%s has %q, which Chromium 87 lacks (%v)", path, found, err)
 		}
 	}
 }

@@ -46,7 +46,7 @@ function verdictOf(token) {
 function arm(node, token, watch) {
   /** @type {Verdict} */
   const state = { arrived: false, complete: false, stopped: false };
-  const { where } = watch, listening = new AbortController();
+  const { where } = watch;
   /** A node's text and that around it, which tells it from its twin in the next row. @param {Node} of */
   const looks = of => [of.nodeName, of.textContent, ancestry(of).find(at => at.textContent !== of.textContent)?.textContent].join();
   const look = node && where === "pointer" ? looks(node) : "";
@@ -95,8 +95,14 @@ function arm(node, token, watch) {
     }
   };
 
+  const stoppable = where === "anywhere" ? [] : where === "focus" ? GUARDED.focus : GUARDED.pointer;
+  const types = [...stoppable, ...watch.first, watch.last];
+  // Text for an EditContext does not pass through the window.
+  const editContext = editContextOf(focused(node ?? undefined));
+
   const end = () => {
-    listening.abort();
+    for (const type of types) removeEventListener(type, listen, true);
+    editContext?.removeEventListener("textupdate", listen);
     if (node && pressed && state.arrived && !state.complete) {
       const there = rectsOf(surfaceOf(node)).some(rect => pressed && hasArea(overlap(rect, { x: pressed.x - 1, y: pressed.y - 1, width: 3, height: 3 })));
       state.fate = expanded() !== wasExpanded ? "toggled" : redrawnAt(pressed) ? "replaced" : there ? "stayed" : isVisible(node) ? "moved" : "removed";
@@ -104,11 +110,8 @@ function arm(node, token, watch) {
     guard.resolve(state);
   };
 
-  const options = { capture: true, signal: listening.signal };
-  const stoppable = where === "anywhere" ? [] : where === "focus" ? GUARDED.focus : GUARDED.pointer;
-  for (const type of new Set([...stoppable, ...watch.first, watch.last])) addEventListener(type, listen, options);
-  // Text for an EditContext does not pass through the window.
-  editContextOf(focused(node ?? undefined))?.addEventListener("textupdate", listen, options);
+  for (const type of types) addEventListener(type, listen, true);
+  editContext?.addEventListener("textupdate", listen);
   guard.end = end;
   expectInput();
 }
@@ -124,7 +127,7 @@ async function armAtFocus(token, watch) {
   await armInTime(null, token, watch);
   const active = focused();
   // Anything else may be an iframe, or hide one in a closed root.
-  return !!active && active !== document.body && !active.matches(`${CONTROLS}, [tabindex]:not(iframe, webview)`);
+  return !!active && active !== document.body && !active.matches(`${CONTROLS}, [tabindex]:not(iframe):not(webview)`);
 }
 
 /** @param {string} token */

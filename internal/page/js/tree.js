@@ -105,7 +105,7 @@ function isDisabled(node) {
   const element = elementOf(node);
   const control = element instanceof HTMLLabelElement && element.control || element;
   return ancestry(control).some(at => at.getAttribute("aria-disabled") === "true" ||
-    at.matches(":is(button, input, select, textarea, option):disabled") || at === control && at.matches(":disabled"));
+    at.matches(":disabled") && (at === control || at.matches("button, input, select, textarea, option")));
 }
 
 /** A short account of an element, for messages about one that has no ref. @param {Node} node */

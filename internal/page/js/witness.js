@@ -11,7 +11,7 @@ function marksOf(element) {
   let marks = "";
   for (const { name, value } of element.attributes) {
     const counts = MARKS.has(name) ||
-      name === "value" && element.matches("input:is([type=button], [type=submit], [type=reset])") ||
+      name === "value" && element.matches("input[type=button], input[type=submit], input[type=reset]") ||
       name === "class" && (element.localName === "svg" || !element.firstElementChild && !element.textContent &&
         !element.shadowRoot && !element.matches("input, select, textarea, button, meter, progress, output"));
     if (counts) marks += value + END_OF_PIECE;

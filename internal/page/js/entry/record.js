@@ -84,20 +84,26 @@ function record(library, selectorOf, binding, lease) {
     return [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"].filter(Boolean);
   }
 
+  /** @template {keyof WindowEventMap} T @param {T} type @param {(event: WindowEventMap[T]) => void} handle */
+  function listen(type, handle) {
+    addEventListener(type, handle, { capture: true, passive: true });
+    ending.signal.addEventListener("abort", () => removeEventListener(type, handle, true));
+  }
+
   /** @template {keyof WindowEventMap} T @param {T} type @param {(event: WindowEventMap[T], element: Element) => void} handle */
   function on(type, handle) {
-    addEventListener(type, event => {
+    listen(type, event => {
       const origin = event.composedPath()[0], element = origin === document ? document.documentElement : origin;
       if (!event.isTrusted || !(element instanceof Element)) return;
       if (element.matches("input[type=password]")) passwords.add(element);
       handle(event, element);
-    }, { capture: true, passive: true, signal: ending.signal });
+    });
   }
 
   /** Whether the element's own input event says all about a click or a key on it. @param {Element} element */
   function reportsItself(element) {
     const control = element.closest("button, a[href]") ? element : element.closest("label")?.control ?? element;
-    return !!control.closest("select, input:is([type=checkbox], [type=radio], [type=range], [type=file])");
+    return !!control.closest("select, input[type=checkbox], input[type=radio], input[type=range], input[type=file]");
   }
 
   on("pointerdown", (event, element) => {
@@ -128,10 +134,10 @@ function record(library, selectorOf, binding, lease) {
     }
   });
   // The app's own click on a hidden file field, which is why it need not be trusted.
-  addEventListener("click", event => {
+  listen("click", event => {
     const input = event.composedPath()[0];
     if (lastClicked && input instanceof HTMLInputElement && input.type === "file") opener = { input, id: lastClicked };
-  }, { capture: true, passive: true, signal: ending.signal });
+  });
   on("dblclick", (_, element) => {
     if (!reportsItself(element) && elements.includes(element) && !element.matches(":read-write")) send({ type: "dblclick", id: about(element).id });
   });
