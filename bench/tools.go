@@ -167,6 +167,7 @@ func (st *stage) perform(ctx context.Context, t *tool, w work, round int) (total
 			return total, err
 		}
 	}
+	time.Sleep(100 * time.Millisecond) // or this tool would wait while the page draws what the last one did
 	stdin := ""
 	if w.mcp {
 		if total, err = t.overMCP(ctx, steps[0], w.repeats); err != nil {
