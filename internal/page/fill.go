@@ -57,7 +57,7 @@ func (p *Page) Fill(ctx context.Context, locator refs.Locator, text Text, submit
 	if f.field.Kind != kindLine {
 		filled.Value = f.text
 	}
-	if err == nil && submit {
+	if p.leftText = !submit; err == nil && submit {
 		err = f.keys(ctx, "the Enter key", "Enter")
 	}
 	return filled, err

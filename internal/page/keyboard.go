@@ -130,6 +130,7 @@ func (p *Page) Press(ctx context.Context, chord Chord) error {
 	if err != nil {
 		return err
 	}
+	p.leftText = false
 	return g.confirm(ctx, "the key "+chord.String(), board.chord(chord)...)
 }
 

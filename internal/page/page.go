@@ -49,6 +49,7 @@ type visit struct {
 	closedRoots    map[string][]int // a node in each closed shadow root, by document
 	closedUntil    time.Time
 	knowsSecrets   bool // the page has been read
+	leftText       bool // the input ended with text in a field, and no Enter
 	cleanups       []func(context.Context)
 }
 

@@ -119,6 +119,13 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 		} else if err != nil {
 			return err
 		}
+		// A search answers when the typing has paused, whatever its field shows at once.
+		if left := time.Until(began.Add(lateEffect)); p.leftText && seen.Scheduled && left > 0 {
+			if err := Sleep(ctx, left); err != nil {
+				return err
+			}
+			continue
+		}
 		// A diff also has what happened before the action, which is no reason to stop waiting for its own effect.
 		untouched := seen.Changes == 0 && seen.Scheduled
 		if effect, err := read(); err != nil || effect && !untouched || restless {

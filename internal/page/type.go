@@ -73,6 +73,7 @@ func (p *Page) Type(ctx context.Context, text Text, how Typing) (Typed, error) {
 	if typed.Secret, err = p.protect(ctx, e, before, text); err != nil || text.Value == "" {
 		return typed, err
 	}
+	p.leftText = !strings.HasSuffix(text.Value, "\n")
 	if err = p.enter(ctx, text.Value, how); err == nil && prompted && typed.Secret {
 		err = p.unmaskUnlessEchoed(ctx, e.key, text.Value)
 	}
