@@ -82,6 +82,9 @@ func (v *Visit) noteNewTargets(ctx context.Context) {
 
 // showsEffect reports whether a diff has more than the input itself: the focus, and the text of a field.
 func showsEffect(diff render.Diff) bool {
+	if diff.Added != diff.Removed {
+		return true
+	}
 	echo := regexp.MustCompile(` value="(?:[^"\\]|\\.)*"| \[focused\]`)
 	var removed, added []string
 	for _, change := range diff.Changes {
@@ -93,9 +96,6 @@ func showsEffect(diff render.Diff) bool {
 			removed = append(removed, line)
 		} else {
 			added = append(added, line)
-		}
-		if diff.Added != diff.Removed {
-			return true
 		}
 	}
 	return !slices.Equal(removed, added)

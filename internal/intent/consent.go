@@ -44,7 +44,7 @@ func (t *task) confirm(ctx context.Context, a action, s *screen) error {
 // stakeOf is the screen's, with what a model has said of a label that we cannot read.
 func (t *task) stakeOf(a action, s *screen) stake {
 	at := s.stakeOf(a)
-	if h, judged := t.judged[at.label+"\n"+at.subject]; judged && at.unread {
+	if h, judged := t.judged[at.key()]; judged && at.unread {
 		at.harm, at.unread = h, false
 	}
 	return at
@@ -58,7 +58,7 @@ effect is "delete" if it deletes, removes, discards or overwrites something, "se
 // judge asks the model what a label means. The question has neither the goal nor the
 // rest of the screen, which may be what led the plan astray. No clear answer means harm.
 func (t *task) judge(ctx context.Context, at stake) error {
-	key := at.label + "\n" + at.subject
+	key := at.key()
 	if t.judged[key] = unknownHarm; at.label == "" {
 		return nil
 	}

@@ -156,7 +156,7 @@ func (m matcher) closers(c clause, s *screen) (found []match) {
 		}
 		named := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return among(word, kinds) })
 		// Only "close" can do without the kind: "cancel the order" is not met by closing the dialog "Order".
-		if len(named) == len(words) && (!isDialog(box) || c.phrase[0].word() == "cancel") || len(words) == 0 || slices.Contains(refs.Place(named, refs.Words(box.Name)).Placed, false) {
+		if len(named) == len(words) && (!isDialog(box) || c.phrase[0].word() == "cancel") || len(words) == 0 || !allIn(named, box.Name) {
 			continue
 		}
 		one := match{screen: s, exact: len(named) == 0, rank: rank{int(fitPiece)}, reading: reading{purpose: toClose, act: doing("click")}}

@@ -250,7 +250,7 @@ func placeAround(n *refs.Node, words []string, linked bool) (fit, bool) {
 	}
 	// One label must have them all, or "row 2 of 3" could be pieced together from anywhere.
 	return fitPart, slices.ContainsFunc(labels, func(label string) bool {
-		return !slices.Contains(refs.Place(named, refs.Words(label)).Placed, false)
+		return allIn(named, label)
 	})
 }
 

@@ -69,7 +69,11 @@ func (t *task) perform(ctx context.Context, s *screen, a action, patience time.D
 
 // attemptOf tells an action on a screen from every other.
 func attemptOf(a action, s *screen) string {
-	attempt := a.String() + "\n" + s.target.ID + strings.ReplaceAll(strings.Join(s.lines(), "\n"), " [focused]", "")
+	var lines []string
+	for _, line := range s.lines() {
+		lines = append(lines, render.Unfocused(line))
+	}
+	attempt := a.String() + "\n" + s.target.ID + strings.Join(lines, "\n")
 	if len(a.nodes) == 0 && s.focused() != nil {
 		attempt += render.Line(s.focused()) // keys go where the focus is
 	}

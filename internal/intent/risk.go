@@ -54,6 +54,9 @@ type stake struct {
 	unread bool
 }
 
+// key is what a model's judgement of a stake is kept under.
+func (at stake) key() string { return at.label + "\n" + at.subject }
+
 // stakeOfLabel judges by a label alone.
 func (s *screen) stakeOfLabel(label string) stake {
 	h := harmOf(refs.Words(label))

@@ -109,7 +109,7 @@ func (l *loop) unchosen(asked string) string {
 	}
 	named := func(n *refs.Node) bool {
 		own := keyWords(n.Name)
-		return len(own) > 0 && !slices.Contains(refs.Place(own, refs.Words(asked)).Placed, false)
+		return len(own) > 0 && allIn(own, asked)
 	}
 	for _, list := range l.current.reachable(func(n *refs.Node) bool { return n.Role == "combobox" && named(n) }) {
 		options := list.Filter(func(n *refs.Node) bool { return n.Role == "option" && named(n) })
@@ -128,7 +128,7 @@ func (l *loop) passedOver(asked string) string {
 		return ""
 	}
 	for _, n := range l.current.reachable(operable) {
-		if own := keyWords(n.Name); len(own) > 1 && !slices.Contains(refs.Place(own, refs.Words(asked)).Placed, false) {
+		if own := keyWords(n.Name); len(own) > 1 && allIn(own, asked) {
 			return "the goal speaks of this, and no step has: " + render.Line(n)
 		}
 	}

@@ -76,6 +76,11 @@ func shared(words, other []string) (count int) {
 	return count
 }
 
+// allIn reports whether each of some words has a place of its own in a text.
+func allIn(words []string, text string) bool {
+	return !slices.Contains(refs.Place(words, refs.Words(text)).Placed, false)
+}
+
 // mentions reports whether a text has all the words of a label, also in a script without spaces.
 func mentions(text, label string) bool {
 	words := refs.Words(label)

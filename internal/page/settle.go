@@ -115,7 +115,7 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 		seen, err := w.restSince(ctx, calm, quietTime, began.Add(restlessTime))
 		restless := errors.Is(err, errRestless)
 		if restless {
-			w.noteRestless(restlessTime)
+			w.noteRestless()
 		} else if err != nil {
 			return err
 		}
@@ -146,13 +146,13 @@ func (w *Watcher) After(ctx context.Context, read func() (bool, error)) error {
 	}
 }
 
-func (w *Watcher) noteRestless(after time.Duration) {
+func (w *Watcher) noteRestless() {
 	if open, _ := w.traffic.state(); len(open) > 0 {
 		address, _, _ := strings.Cut(slices.Min(open), "?")
-		w.page.Note("after %s, the app was still waiting for %s", after, render.Shorten(render.NewRedactor(w.page.secrets.Scrub).Text(address), 100))
+		w.page.Note("after %s, the app was still waiting for %s", restlessTime, render.Shorten(render.NewRedactor(w.page.secrets.Scrub).Text(address), 100))
 		return
 	}
-	w.page.Note("the screen was still changing after %s", after)
+	w.page.Note("the screen was still changing after %s", restlessTime)
 }
 
 // readEarly reads the screen while the quiet time is still running, if the app
