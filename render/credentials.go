@@ -31,10 +31,13 @@ func NewRedactor(scrub func(string) string) *Redactor {
 	}
 }
 
+// Names reports whether a label or a question asks for a credential.
+func (r *Redactor) Names(label string) bool { return r.sensitive(label, false) }
+
 // sensitive reports whether a name is that of a credential. Some, such as key and
 // code, are so in an address or a header but not in a log.
 func (r *Redactor) sensitive(name string, inRequest bool) bool {
-	joined := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
+	joined := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 	parts := []string{"token", "secret", "passw", "passphrase", "credential", "signature", "apikey", "accesskey", "privatekey",
 		"authorization", "cookie", "sessionid", "sessid", "csrf", "xsrf"}
 	words := []string{"auth", "pwd", "jwt", "otp", "tkn"}

@@ -30,7 +30,7 @@ func condense(gestures []aimedGesture) []aimedGesture {
 		same := last.aim == g.aim && last.Element == g.Element
 		switch {
 		case g.Command == "": // an answer to the dialog that the last step raised
-			last.Values, last.secretAnswer = maps.Clone(last.Values), last.secretAnswer || g.Secret
+			last.Values, last.secretAnswer = maps.Clone(last.Values), last.secretAnswer || g.Secret || g.Values["dialog-text"] != nil && namesCredential(g.Label)
 			maps.Copy(last.Values, g.Values)
 		case same && g.Command == "scroll" && last.Command == g.Command && slices.Equal(g.Values["direction"], last.Values["direction"]):
 			before, _ := strconv.Atoi(last.Values["px"][0])

@@ -147,6 +147,9 @@ func hasCredential(text string) bool {
 	return render.NewRedactor(func(text string) string { return text }).Text(text) != text
 }
 
+// namesCredential reports whether a label or a question asks for one.
+func namesCredential(label string) bool { return render.NewRedactor(nil).Names(label) }
+
 // isSecret reports whether a text must stay out of the file.
 func (d *draft) isSecret(text string) bool {
 	return text != "" && (d.secrets.Scrub(text) != text || d.secrets.ScrubAll(text) == refs.Mask || hasCredential(text))
@@ -156,7 +159,7 @@ func (d *draft) isSecret(text string) bool {
 // its placeholder. One whose name or default is that of a credential becomes a secret.
 func (d *draft) declare(p param) template {
 	base := p.spelling
-	if !p.secret && (d.isSecret(p.fallback) || hasCredential(base+`: "value"`)) {
+	if !p.secret && (d.isSecret(p.fallback) || namesCredential(base)) {
 		p.secret, p.fallback = true, ""
 	}
 	for n := 2; findParam(d.params, p.spelling) != nil; n++ {

@@ -67,9 +67,12 @@ type recorder struct {
 	queue   []heard
 	stale   bool // the screen has changed since it was last read
 	entries []*entry
+	entered time.Time // when the last of them ended
 
 	// skew is how far the page's clock is ahead of ours, in milliseconds. Only hear uses it.
 	skew float64
+	// question is what the last dialog asked. Only hear uses it.
+	question string
 
 	before   *Screen
 	frames   map[worldID]*capture.Frame
@@ -199,16 +202,21 @@ func (r *recorder) hear(ctx context.Context, event cdp.Event) {
 		Context  int    `json:"executionContextId"`
 		Accepted bool   `json:"result"`
 		Input    string `json:"userInput"`
+		Message  string `json:"message"`
 	}
 	var message heard
 	now := float64(time.Now().UnixMicro()) / 1000
 	switch event.Method {
 	case "Runtime.executionContextCreated":
 		r.add(nil)
+	case "Page.javascriptDialogOpening":
+		if event.Decode(&params) {
+			r.question = params.Message
+		}
 	case "Page.javascriptDialogClosed":
 		if event.Decode(&params) {
 			answer := map[bool]string{true: Accept, false: Dismiss}[params.Accepted]
-			r.add(&heard{Type: "dialog", At: now + r.skew, Texts: []string{answer, params.Input}})
+			r.add(&heard{Type: "dialog", At: now + r.skew, Name: r.question, Texts: []string{answer, params.Input}})
 		}
 	case "Runtime.bindingCalled":
 		if !event.Decode(&params) || params.Name != r.binding || json.Unmarshal([]byte(params.Payload), &message) != nil {

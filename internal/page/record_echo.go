@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"agent-attach/refs"
 )
 
 const (
@@ -20,11 +22,13 @@ const (
 // there is that the app does not show it, so the text is secret until it has.
 type entry struct {
 	heard
-	before *Screen // from before its first key
-	since  time.Time
-	open   bool // more keys may follow
-	shown  bool
-	echoed bool // a terminal showed the first keys as they came, so it does not take them for a password
+	before       *Screen   // from before its first key
+	after        time.Time // when the entry before it ended
+	began, since time.Time // its first key and its last
+	prompts      []string  // patterns
+	open         bool      // more keys may follow
+	shown        bool
+	echoed       bool // a terminal showed the first keys as they came, so it does not take them for a password
 }
 
 func (e *entry) text() string { return e.Texts[len(e.Texts)-1] }
@@ -43,11 +47,12 @@ func (r *recorder) noteEntry(message heard) bool {
 			last.heard, last.since, last.shown = message, time.Now(), false
 			return true
 		}
+		r.entered = time.Now()
 	}
 	if message.Type != "type" && message.Type != "dialog" {
 		return false
 	}
-	r.entries = append(r.entries, &entry{heard: message, since: time.Now(), open: message.Type == "type"})
+	r.entries = append(r.entries, &entry{heard: message, after: r.entered, began: time.Now(), since: time.Now(), open: message.Type == "type"})
 	return true
 }
 
@@ -58,13 +63,16 @@ func (r *recorder) reportEntries(now *Screen, ended bool, report func(Gesture)) 
 	r.entries = slices.DeleteFunc(r.entries, func(e *entry) bool {
 		if e.before == nil {
 			e.before = r.before
+			e.notePrompts(e.before)
 		}
-		e.look(r.before, now)
+		if e.look(r.before, now); e.open {
+			e.notePrompts(now)
+		}
 		awaited := !e.shown && time.Since(e.since) < echoTime
 		if r.stale = r.stale || awaited; !ended && (awaited || e.open) { // a canvas changes unheard
 			return false
 		}
-		if g, _ := gestureOf(e.heard, subject{}, subject{}); e.Type == "dialog" || e.text() != "" {
+		if g, _ := gestureOf(e.heard, subject{label: e.Name}, subject{}); e.Type == "dialog" || e.text() != "" {
 			if g.Secret = !e.shown; g.Secret {
 				delete(g.Values, "text")
 				delete(g.Values, "dialog-text")
@@ -81,37 +89,64 @@ func (e *entry) look(last, now *Screen) {
 	if e.shown = e.shown || e.echoed || e.Kind == kindCode || len(text) < shortestSecret; e.shown || e.before == nil || now == nil {
 		return
 	}
-	appeared := func(text []rune, ending string) bool {
-		count := e.counter(text, ending)
-		return count(now) > min(count(e.before), count(last))
-	}
 	if e.Kind != kindTerminal {
-		e.shown = appeared(text, "")
+		e.shown = e.appeared(spelled(text), now, e.before, last)
 		return
+	}
+	// Output can be the same word as a password, as that of whoami is. So an echo
+	// has to follow the prompt on its line, or to come while the keys do.
+	echoes := func(pattern string) bool {
+		return e.open && last.began.After(e.began) && e.appeared(pattern, now, last) ||
+			len(e.prompts) > 0 && e.appeared(`(?:\n|\x00)(?:`+strings.Join(e.prompts, "|")+`) *`+pattern, now, e.before, last)
 	}
 	// A command such as clear is gone with its Enter, and a reading is some keys behind.
 	const behind = 6
 	for length := len(text); e.open && !e.echoed && length >= max(shortestSecret-1, len(text)-behind); length-- {
-		e.echoed = appeared(text[:length], `$`)
+		e.echoed = echoes(spelled(text[:length]) + `$`)
 	}
-	e.shown = e.echoed || appeared(text, `(?:\s|$)`) // the password "root" is not echoed by the prompt root@host
+	e.shown = e.echoed || echoes(spelled(text)+`(?:\s|$)`) // the password "root" is not echoed by the prompt root@host
 }
 
-// counter counts the places that show a text, however it is wrapped. ending is a pattern for what follows it.
-func (e *entry) counter(text []rune, ending string) func(*Screen) int {
+// notePrompts keeps the lines of a reading after which the text may be echoed. A reading
+// from before the last entry ended can have half of that for a line, such as the su of "su root".
+func (e *entry) notePrompts(screen *Screen) {
+	if screen == nil || e.Kind != kindTerminal || e.echoed || screen.began.Before(e.after) {
+		return
+	}
+	for _, terminal := range screen.Root.Filter(func(n *refs.Node) bool { return n.Is("terminal") }) {
+		lines := slices.DeleteFunc(strings.Split(terminal.Value, "\n"), func(line string) bool { return line == "" })
+		const lowest = 2 // there may be a status line below the prompt
+		for _, line := range lines[max(0, len(lines)-lowest):] {
+			e.prompts = withNew(e.prompts, []string{regexp.QuoteMeta(line)})
+		}
+	}
+}
+
+// spelled is a pattern for a text, however it is wrapped.
+func spelled(text []rune) string {
 	var letters []string
 	for _, letter := range text {
 		if !unicode.IsSpace(letter) {
 			letters = append(letters, regexp.QuoteMeta(string(letter)))
 		}
 	}
-	shows, err := regexp.Compile(strings.Join(letters, `\s*`) + ending)
-	return func(screen *Screen) (count int) {
+	return strings.Join(letters, `\s*`)
+}
+
+// appeared reports whether a pattern matches in more places than it did in one of some earlier readings.
+func (e *entry) appeared(pattern string, now *Screen, earlier ...*Screen) bool {
+	shows, err := regexp.Compile(pattern)
+	if err != nil {
+		return false
+	}
+	count := func(screen *Screen) (places int) {
 		for n := range screen.Root.All() {
-			if err == nil && (e.Kind != kindTerminal || n.Is("terminal")) {
-				count += len(shows.FindAllStringIndex(n.Name+"\x00"+n.Value, -1))
+			if e.Kind != kindTerminal || n.Is("terminal") {
+				places += len(shows.FindAllStringIndex(n.Name+"\x00"+n.Value, -1))
 			}
 		}
-		return count
+		return places
 	}
+	places := count(now)
+	return slices.ContainsFunc(earlier, func(screen *Screen) bool { return places > count(screen) })
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	_ "embed"
+	"time"
 
 	"agent-attach/cdp"
 	"agent-attach/internal/capture"
@@ -79,6 +80,7 @@ type Screen struct {
 	Source  string
 	printed bool // the target has had a snapshot
 	dom     *capture.DOM
+	began   time.Time // when it started to be read
 }
 
 // LookOptions say how to read the screen.
@@ -152,6 +154,7 @@ func (p *Page) lookKeeping(ctx context.Context, keys ...refs.Key) (*Screen, erro
 }
 
 func (p *Page) lookIn(ctx context.Context, mode capture.Source, keys ...refs.Key) (*Screen, error) {
+	began := time.Now()
 	dom, err := p.readMeaning(ctx, mode)
 	if err != nil {
 		return nil, err
@@ -162,7 +165,7 @@ func (p *Page) lookIn(ctx context.Context, mode capture.Source, keys ...refs.Key
 			keep = append(keep, e)
 		}
 	}
-	return &Screen{Root: p.tree(dom, keep...), Source: string(dom.Source), dom: dom}, nil
+	return &Screen{Root: p.tree(dom, keep...), Source: string(dom.Source), dom: dom, began: began}, nil
 }
 
 // node finds the line of a DOM node, or returns nil.
