@@ -24,6 +24,9 @@ type Context struct {
 	List uint32 `json:"list,omitempty"`
 	// Place covers the wider surroundings, down to which dialog element it is.
 	Place uint32 `json:"place,omitempty"`
+	// Home is the DOM node of the list or the pane that it is in. While that shows,
+	// a lookalike in another one is no replacement.
+	Home int `json:"home,omitempty"`
 }
 
 // Witness lets an action confirm a ref without reading the screen again: it is

@@ -57,6 +57,9 @@ type Node struct {
 	Blocked  bool // it is behind a modal
 	OnScreen bool
 
+	// Shows says whether a DOM node is on the page, even one without a line. Only a screen's root has it.
+	Shows func(Key) bool
+
 	Parent   *Node
 	Children []*Node
 }

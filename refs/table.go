@@ -60,7 +60,7 @@ func (t *Table) Assign(screen *Node, extra ...*Node) {
 
 	owners := make([]*Node, len(t.Entries))
 	t.keepNumbers(nodes, owners)
-	t.moveNumbers(nodes, owners, single)
+	t.moveNumbers(screen, nodes, owners, single)
 	entryOf := func(n *Node) Entry {
 		return Entry{Ref: n.Ref, Identity: n.Identity, Single: single(n), X: int(n.Box.X + n.Box.Width/2), Y: int(n.Box.Y + n.Box.Height/2)}
 	}
@@ -107,7 +107,7 @@ func (t *Table) keepNumbers(nodes []*Node, owners []*Node) {
 	}
 }
 
-func (t *Table) moveNumbers(nodes []*Node, owners []*Node, single func(*Node) bool) {
+func (t *Table) moveNumbers(screen *Node, nodes []*Node, owners []*Node, single func(*Node) bool) {
 	free := map[likeness]int{}
 	for i := range t.Entries {
 		if e := &t.Entries[i]; owners[i] == nil && e.Single {
@@ -115,7 +115,11 @@ func (t *Table) moveNumbers(nodes []*Node, owners []*Node, single func(*Node) bo
 		}
 	}
 	for _, n := range nodes {
-		if i, found := free[n.likeness()]; found && n.Ref == 0 && single(n) {
+		i, found := free[n.likeness()]
+		if !found || n.Ref != 0 || !single(n) {
+			continue
+		}
+		if home := t.Entries[i].Context.Home; home == n.Context.Home || screen.Shows == nil || !screen.Shows(Key{n.Doc, home}) {
 			owners[i], n.Ref = n, t.Entries[i].Ref
 		}
 	}

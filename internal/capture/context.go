@@ -22,6 +22,7 @@ type group struct {
 	bound uint32
 	// scope holds the markup from which the identity was worked out, if any.
 	scope     *Element
+	list      *Element // what holds the outermost row that it is in, if any
 	isRow     bool
 	amongRows bool // it is a row, and not the only one
 	// vague is the row around it, if what that says does not tell it from its siblings.
@@ -61,6 +62,7 @@ func (b *builder) addContexts() {
 		if g.scope == nil && !isBar(n.Parent.Role) {
 			n.Context.Place = hash(n.Context.Place, c.placeOf(scope))
 		}
+		n.Context.Home = homeOf(e, g).id
 		n.Witness = c.witnesses.of(e, scope, binding)
 		if g.vague != nil {
 			g.vague.distinguish(n)
@@ -87,7 +89,7 @@ func (c *contexts) groupOf(e *Element) *group {
 }
 
 func (c *contexts) newGroup(e *Element, outer *group) *group {
-	g := &group{scope: outer.scope, isRow: outer.isRow, vague: outer.vague}
+	g := &group{scope: outer.scope, list: outer.list, isRow: outer.isRow, vague: outer.vague}
 	place := outer.Place
 	switch n := e.node; {
 	case e.Tag == tagDocument: // a frame's refs are checked in that frame alone
@@ -104,7 +106,7 @@ func (c *contexts) newGroup(e *Element, outer *group) *group {
 		}
 		g.Context = refs.Context{Label: r.label, Text: hash(outer.bound, r.text), List: hash(outer.bound, r.list)}
 		g.bound, g.scope, g.isRow = hash(outer.bound, checksum(r.label)), cmp.Or(outer.scope, e), true
-		g.amongRows = r.siblings > 1
+		g.amongRows, g.list = r.siblings > 1, cmp.Or(outer.list, e.Parent)
 		if r.folder != "" {
 			g.scope = cmp.Or(outer.scope, e.Parent)
 			outer = &group{labels: append([]string{r.folder}, outer.labels...)}
@@ -209,6 +211,16 @@ func (c *contexts) surroundings(e *Element) *Element {
 		}
 	}
 	return e
+}
+
+// homeOf is the list of an element's row, or else the nearest element around it that has a name or other text.
+func homeOf(e *Element, g *group) *Element {
+	if g.list != nil {
+		return g.list
+	}
+	return e.Parent.closest(func(at *Element) bool {
+		return at.Tag == tagDocument || at.text.size() > e.text.size()+1 || at.node != nil && at.node.Name != ""
+	})
 }
 
 // isBar reports whether a role is that of a set of commands, which answer no question.

@@ -42,7 +42,10 @@ func (d *DOM) Screen(guests []Guest, keep ...*Element) *refs.Node {
 	for e := range d.Root.all() {
 		e.node, e.group = nil, nil
 	}
-	root := &refs.Node{}
+	root := &refs.Node{Shows: func(key refs.Key) bool {
+		e := d.Element(key)
+		return e != nil && e.Rendered()
+	}}
 	b.element(d.Root, setting{parent: root})
 	b.endText(root)
 	b.markBlocked()
