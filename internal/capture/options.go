@@ -90,10 +90,31 @@ func (d *DOM) Choice(box *Element) string {
 	return ""
 }
 
-// chosenBeside is what an empty combobox field shows as chosen: text around it that the app calls a value or a tag.
+// Tags finds the choices that a combobox field shows with a control to remove each, and gives those controls by text.
+func (d *DOM) Tags(field *Element) map[string]*refs.Node {
+	tags := map[string]*refs.Node{}
+	for _, text := range d.choicesBeside(field) {
+		for at := text.Parent; !at.Contains(field) && tidy(d.raw(at.text)) == tidy(d.raw(text.text)); at = at.Parent {
+			if remover := at.find(func(e *Element) bool { return e.node != nil && e.node.Operable && !e.Contains(text) }); remover != nil {
+				tags[tidy(d.raw(text.text))] = remover.node
+			}
+		}
+	}
+	return tags
+}
+
+// chosenBeside is what an empty combobox field shows as chosen.
 func (d *DOM) chosenBeside(field *Element) string {
+	var texts []string
+	for _, e := range d.choicesBeside(field) {
+		texts = append(texts, tidy(d.raw(e.text)))
+	}
+	return strings.Join(texts, ", ")
+}
+
+// choicesBeside finds the text around a field that the app calls a value or a tag.
+func (d *DOM) choicesBeside(field *Element) (chosen []*Element) {
 	const widest = 3
-	var chosen []string
 	for around, up := field.Parent, 0; chosen == nil && around.isElement() && up < widest; around, up = around.Parent, up+1 {
 		if around.find(func(e *Element) bool { return e != field && e.laidOut && e.isElement() && isField(e.domRole()) }) != nil {
 			break
@@ -103,15 +124,14 @@ func (d *DOM) chosenBeside(field *Element) string {
 				found := e.Parent.closest(func(at *Element) bool { return at == around || at.isCalled(words...) })
 				return found != around || e.Parent == around && around.isCalled(words...)
 			}
-			text := tidy(d.raw(e.text))
-			if e.Tag != tagText || len(refs.Words(text)) == 0 || !called("value", "tag", "chip", "selection", "selected") {
+			if e.Tag != tagText || len(refs.Words(d.raw(e.text))) == 0 || !called("value", "tag", "chip", "selection", "selected") {
 				continue
 			}
 			// Element Plus calls both a placeholder, and makes the real one transparent.
 			if !called("placeholder") || called("selected") && !called("transparent") {
-				chosen = append(chosen, text)
+				chosen = append(chosen, e)
 			}
 		}
 	}
-	return strings.Join(chosen, ", ")
+	return chosen
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,41 +51,97 @@ func (p *Page) selectARIA(ctx context.Context, locator refs.Locator, owner *elem
 		return nil, fault.New(fault.NotActionable, "%s is not a list or a combobox", owner).WithHint("use click or fill")
 	}
 	choice := ariaChoice{Page: p, locator: locator, owner: owner, list: list, before: dom.OptionKeys(), popup: e.OpensList()}
-	if err := choice.open(ctx, wanted); err != nil {
-		return nil, err
-	}
-	picked, err := choice.list.pick(owner, wanted)
-	if err != nil {
-		return nil, err
-	}
-	texts := choice.list.texts(picked)
-	// In a list of several, what was selected and is not wanted is clicked off.
-	clicks := slices.Clone(texts)
-	if choice.list.Multiple {
-		for _, o := range choice.list.Options {
-			if o.Selected && !slices.Contains(texts, o.Text) {
-				clicks = append(clicks, o.Text)
-			}
+	// Some lists show a choice only as a tag, and no longer as an option.
+	var kept, surplus []string
+	for _, tag := range slices.Sorted(maps.Keys(choice.tags(dom))) {
+		if at := slices.IndexFunc(wanted, func(want string) bool { return strings.EqualFold(strings.TrimSpace(want), tag) }); at >= 0 {
+			kept, wanted = append(kept, tag), slices.Delete(slices.Clone(wanted), at, at+1)
+		} else {
+			surplus = append(surplus, tag)
 		}
 	}
-	for i, text := range clicks {
-		name := text
-		if i < len(wanted) {
-			name = wanted[i]
-		}
-		if err := choice.set(ctx, name, i < len(texts)); err != nil {
+	texts := kept
+	if len(wanted) > 0 || kept == nil {
+		if texts, err = choice.choose(ctx, wanted, kept); err != nil {
 			return nil, err
 		}
 	}
-	if err := choice.verify(ctx, texts); err != nil || !choice.opened || !choice.list.Multiple {
+	for _, tag := range surplus {
+		if err == nil && !slices.Contains(texts, tag) {
+			err = choice.removeTag(ctx, tag)
+		}
+	}
+	return texts, err
+}
+
+// choose clicks the wanted options, and returns their texts after those to keep.
+func (c *ariaChoice) choose(ctx context.Context, wanted, kept []string) ([]string, error) {
+	if err := c.open(ctx, wanted); err != nil {
+		return nil, err
+	}
+	picked, err := c.list.pick(c.owner, wanted)
+	if err != nil {
+		return nil, err
+	}
+	texts := slices.Concat(kept, c.list.texts(picked))
+	// In a list of several, what was selected and is not wanted is clicked off.
+	for i, name := range slices.Concat(wanted, c.list.selectedBesides(texts)) {
+		if err := c.set(ctx, name, i < len(wanted)); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.verify(ctx, texts); err != nil || !c.opened || !c.list.Multiple {
 		return texts, err
 	}
 	// A list of several stays open for more, over the rest of the page.
-	screen, err := p.lookKeeping(ctx, owner.key)
-	if err == nil && screen.node(owner.key) != nil && screen.node(owner.key).Is("expanded") {
-		err = choice.close(ctx)
+	screen, err := c.lookKeeping(ctx, c.owner.key)
+	if err == nil && screen.node(c.owner.key) != nil && screen.node(c.owner.key).Is("expanded") {
+		err = c.close(ctx)
 	}
 	return texts, err
+}
+
+// selectedBesides names the other options that are selected in a list of several.
+func (l *optionList) selectedBesides(texts []string) (others []string) {
+	for _, o := range l.Options {
+		if l.Multiple && o.Selected && !slices.Contains(texts, o.Text) {
+			others = append(others, o.Text)
+		}
+	}
+	return others
+}
+
+func (c *ariaChoice) tags(dom *capture.DOM) map[string]*refs.Node {
+	if e := dom.Element(c.owner.key); c.popup && e != nil {
+		return dom.Tags(e)
+	}
+	return nil
+}
+
+// removeTag clicks a tag away, unless it has gone with its option.
+func (c *ariaChoice) removeTag(ctx context.Context, tag string) error {
+	clicked := false
+	return c.readBack(ctx, func() error {
+		screen, err := c.lookKeeping(ctx, c.owner.key)
+		if err != nil {
+			return err
+		}
+		remover := c.tags(screen.dom)[tag]
+		if remover == nil {
+			return nil
+		}
+		if !clicked {
+			clicked = true
+			if err := c.clickLine(ctx, remover, Click{Button: "left"}); err != nil {
+				return err
+			}
+		}
+		return NotYet(c.stillChosen(tag))
+	})
+}
+
+func (c *ariaChoice) stillChosen(text string) error {
+	return fault.New(fault.NotConfirmed, "%s was clicked off, but %s still shows it as chosen", render.Quote(text), c.owner).WithHint("agent-attach diff snapshot")
 }
 
 // ariaChoice is one selection in a list that the app draws itself.
@@ -140,10 +197,14 @@ func (c *ariaChoice) set(ctx context.Context, name string, selected bool) (err e
 	if c.list.Multiple && !c.popup {
 		click.Modifiers = []string{mod}
 	}
-	if err := c.number(ctx, rootOf(o.line), o.line); err != nil {
+	return c.clickLine(ctx, o.line, click)
+}
+
+func (c *ariaChoice) clickLine(ctx context.Context, line *refs.Node, click Click) error {
+	if err := c.number(ctx, rootOf(line), line); err != nil {
 		return err
 	}
-	_, err = c.Click(ctx, refs.Locator{Source: refs.Name(o.line.Ref), By: refs.ByRef, Ref: o.line.Ref}, click)
+	_, err := c.Click(ctx, refs.Locator{Source: refs.Name(line.Ref), By: refs.ByRef, Ref: line.Ref}, click)
 	return err
 }
 
@@ -172,6 +233,9 @@ func (c *ariaChoice) verify(ctx context.Context, texts []string) error {
 				return NotYet(fault.New(fault.NotConfirmed, "the option %s was clicked, but %s does not show it as chosen", render.Quote(text), c.owner).
 					WithHint("agent-attach diff snapshot"))
 			}
+		}
+		if others := list.selectedBesides(texts); others != nil {
+			return NotYet(c.stillChosen(others[0]))
 		}
 		return nil
 	})

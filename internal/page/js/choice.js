@@ -41,6 +41,11 @@ function optionsOf(node) {
   };
 }
 
+/** @param {unknown} list */
+function isOpenList(list) {
+  return list instanceof HTMLSelectElement && list.matches(":is(:open)"); // which an engine without :open takes for no match
+}
+
 /** Chooses in a native list, whose popup is no part of the page. @param {Node} node @param {number[]} indexes */
 async function choose(node, indexes) {
   const list = /** @type {HTMLSelectElement} */ (elementOf(node).closest("select") ?? fieldOf(node));

@@ -99,8 +99,11 @@ function arm(node, token, watch) {
   const types = [...stoppable, ...watch.first, watch.last];
   // Text for an EditContext does not pass through the window.
   const editContext = editContextOf(focused(node ?? undefined));
+  // Nor do the keys for an open native list. Those that close it show that way.
+  const list = watch.first.includes("keydown") && focused(), listOpen = isOpenList(list);
 
   const end = () => {
+    if (listOpen && !isOpenList(list)) state.arrived = true;
     for (const type of types) removeEventListener(type, listen, true);
     editContext?.removeEventListener("textupdate", listen);
     if (node && pressed && state.arrived && !state.complete) {
