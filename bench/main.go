@@ -47,6 +47,16 @@ func main() {
 func run(ctx context.Context, o options) error {
 	site := httptest.NewServer(http.HandlerFunc(servePage))
 	defer site.Close()
+	if err := runScenes(ctx, o, site.URL); err != nil {
+		return err
+	}
+	if err := runCommands(ctx, o, site.URL); err != nil || !o.only.MatchString(jobsName) {
+		return err
+	}
+	return runJobs(ctx, o)
+}
+
+func runScenes(ctx context.Context, o options, site string) error {
 	fmt.Println("| Work | Page | agent-attach | floor | agent-browser | playwright-cli | Ratio | Output | Peak MB |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|")
 	for _, s := range scenes() {
@@ -54,12 +64,9 @@ func run(ctx context.Context, o options) error {
 		if len(s.work) == 0 {
 			continue
 		}
-		if err := onStage(ctx, o, s, site.URL, func(st *stage) error { return st.measureAll(ctx, o, s) }); err != nil {
+		if err := onStage(ctx, o, s, site, func(st *stage) error { return st.measureAll(ctx, o, s) }); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
-	}
-	if o.only.MatchString(jobsName) {
-		return runJobs(ctx, o)
 	}
 	return nil
 }
@@ -109,9 +116,11 @@ func onStage(ctx context.Context, o options, s scene, site string, run func(*sta
 
 func (st *stage) measureAll(ctx context.Context, o options, s scene) error {
 	for _, w := range s.work {
-		if err := st.measure(ctx, o, s, w); err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
+		times, err := st.measure(ctx, o, s, w)
+		if err != nil {
+			return err
 		}
+		fmt.Println(row(w, s, times))
 	}
 	return nil
 }
@@ -138,79 +147,78 @@ type sample struct {
 	peak   int64 // bytes
 }
 
-func (st *stage) measure(ctx context.Context, o options, s scene, w work) error {
+// timing is a tool's median run of a piece of work. It is zero if the tool has no such work.
+type timing struct {
+	sample
+	failed bool
+}
+
+// measure times a piece of work for each tool, in the order of toolsFor.
+func (st *stage) measure(ctx context.Context, o options, s scene, w work) ([]timing, error) {
 	rounds := o.rounds
 	if s.slow || w.slow {
 		rounds = max(1, rounds/3)
 	}
 	samples := make([][]sample, len(st.tools))
-	failed := make([]bool, len(st.tools))
+	times := make([]timing, len(st.tools))
 	// The first round warms each tool up, and is not counted.
 	for round := 0; round <= rounds; round++ {
 		for i, t := range st.tools {
-			if failed[i] || w.steps[t.name] == nil || t.absent {
+			if times[i].failed || w.steps[t.name] == nil || t.absent {
 				continue
 			}
 			one, err := st.perform(ctx, t, w, round)
 			switch {
 			case err != nil && t.name == ours:
-				return err
+				return nil, fmt.Errorf("%s: %w", w.name, err)
 			case err != nil:
 				fmt.Fprintf(os.Stderr, "%s failed at %s, %s: %.300v\n", t.name, w.name, s.name, err)
-				failed[i] = true
+				times[i].failed, samples[i] = true, nil
 			case round > 0:
+				one.took /= time.Duration(max(1, w.repeats))
 				samples[i] = append(samples[i], one)
 			}
 		}
 	}
-	fmt.Println(row(w, s, samples, failed))
-	return nil
-}
-
-func median(samples []sample) sample {
-	if len(samples) == 0 {
-		return sample{}
-	}
-	slices.SortFunc(samples, func(a, b sample) int { return int(a.took - b.took) })
-	return samples[len(samples)/2]
-}
-
-// row writes a line of the table. The tools are in the order of toolsFor.
-func row(w work, s scene, samples [][]sample, failed []bool) string {
-	cells := []string{w.name, s.name}
-	var fastest time.Duration
-	for i := range samples {
-		took := median(samples[i]).took / time.Duration(max(1, w.repeats))
-		switch {
-		case failed[i]:
-			cells = append(cells, "failed")
-		case took == 0:
-			cells = append(cells, "")
-		default:
-			cells = append(cells, milliseconds(took))
-			if i >= 2 && (fastest == 0 || took < fastest) {
-				fastest = took
-			}
+	for i, runs := range samples {
+		if slices.SortFunc(runs, func(a, b sample) int { return int(a.took - b.took) }); len(runs) > 0 {
+			times[i].sample = runs[len(runs)/2]
 		}
 	}
-	own, peer := median(samples[0]), median(samples[2])
-	repeats := max(1, w.repeats)
-	ratio, output, memory := "", size(len(own.output)/repeats), fmt.Sprint(own.peak>>20)
+	return times, nil
+}
+
+func (t timing) String() string {
+	switch {
+	case t.failed:
+		return "failed"
+	case t.took == 0:
+		return ""
+	case t.took < 20*time.Millisecond:
+		return fmt.Sprintf("%.1f", t.took.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.0f", t.took.Seconds()*1000)
+}
+
+// row writes a line of the table of scenes.
+func row(w work, s scene, times []timing) string {
+	cells := []string{w.name, s.name}
+	var fastest time.Duration
+	for i, t := range times {
+		if cells = append(cells, t.String()); i >= 2 && t.took > 0 && (fastest == 0 || t.took < fastest) {
+			fastest = t.took
+		}
+	}
+	own, peer := times[0], times[2]
+	ratio, output, memory := "", size(len(own.output)), fmt.Sprint(own.peak>>20)
 	if fastest > 0 {
-		ratio = fmt.Sprintf("%.1fx", float64(fastest)*float64(repeats)/float64(own.took))
+		ratio = fmt.Sprintf("%.1fx", float64(fastest)/float64(own.took))
 	}
 	if peer.took > 0 {
-		output += " / " + size(len(peer.output)/repeats)
+		output += " / " + size(len(peer.output))
 		memory += fmt.Sprint(" / ", peer.peak>>20)
 	}
 	return "| " + strings.Join(append(cells, ratio, output, memory), " | ") + " |"
-}
-
-func milliseconds(d time.Duration) string {
-	if d < 20*time.Millisecond {
-		return fmt.Sprintf("%.1f", d.Seconds()*1000)
-	}
-	return fmt.Sprintf("%.0f", d.Seconds()*1000)
 }
 
 func size(bytes int) string {

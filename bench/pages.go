@@ -8,13 +8,31 @@ import (
 	"strings"
 )
 
-// servePage makes /table/ROWS, /document and /frames.
+// panel has something for each command to work on, and counts the events that reach it.
+const panel = `<section aria-label=Panel>
+<input id=query aria-label=Query> <select id=order aria-label=Order><option>Date<option>Kind</select>
+<button id=go>Go</button> <input id=paper type=file aria-label=Paper>
+<table><tr><td><input type=checkbox aria-label="Keep alpha"><td><a href="#alpha" class=entry>alpha.md</a>
+<tr><td><input type=checkbox aria-label="Keep beta"><td><a href="#beta" class=entry>beta.md</a></table>
+<p><span role=button tabindex=0 draggable=true>Parcel</span> <span role=button tabindex=0 ondragover="return false">Bin</span></p>
+<div id=shelf style="height: 60px; overflow: auto"><a href="#first">first shelf</a><div style="height: 2000px"></div><a href="#last">last shelf</a></div>
+</section><script>
+seen = {};
+for (const type of "click dblclick input change keydown keyup mousemove mousedown mouseup wheel drop focusin".split(" ")) {
+  addEventListener(type, () => seen[type] = (seen[type] ?? 0) + 1, { capture: true, passive: true });
+}
+</script>`
+
+// servePage makes /table/ROWS, /document and /frames, with the panel above them if the query is ?panel.
 func servePage(response http.ResponseWriter, r *http.Request) {
 	response.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w := bufio.NewWriter(response)
 	defer func() { _ = w.Flush() }()
 	write := func(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
 	write(`<!doctype html><title>Bench</title><script>done = 0</script>`)
+	if r.URL.RawQuery == "panel" {
+		write("%s", panel)
+	}
 
 	switch rows, isTable := strings.CutPrefix(r.URL.Path, "/table/"); {
 	case isTable:

@@ -27,8 +27,8 @@ type work struct {
 	steps   map[string][][]string // by tool; see tool.expand
 	before  func(context.Context, *stage, *tool) error
 	prints  string // what the output must have
-	proof   string // JavaScript that must be true afterwards
-	repeats int    // if set, the one step runs this often in a batch
+	proof   string // JavaScript that must be true afterwards; <R> is how often the work was done
+	repeats int    // if set, the steps run this often in a batch
 	mcp     bool   // as MCP calls instead
 	slow    bool
 }
@@ -52,22 +52,10 @@ func (w work) printing(text string) work {
 
 // counted is work that makes the page count an event.
 func (w work) counted() work {
-	w.proof = fmt.Sprintf("done === %d", max(1, w.repeats))
+	w.proof = "done === 1"
 	w.before = func(ctx context.Context, st *stage, _ *tool) error {
 		return st.browser.Eval(ctx, st.page, "done = 0; filter.value = ''; filter.focus()", nil)
 	}
-	return w
-}
-
-func (w work) batched() work {
-	w.name, w.repeats, w.slow = w.name+" in `batch`", 50, true
-	return w.with(playwright, nil).with(floor, nil)
-}
-
-func (w work) served() work {
-	name := w.name
-	w = w.batched()
-	w.name, w.mcp = name+" over MCP", true
 	return w
 }
 
@@ -115,30 +103,6 @@ func pressing() work {
 
 func actions() []work { return []work{clicking().counted(), filling(), pressing().counted()} }
 
-func otherCommands() []work {
-	mine := func(w work) work { return w.with(playwright, nil) }
-	return []work{
-		mine(alike("`click` by selector", "click", "button[onclick*=note]")).counted(),
-		mine(alike("`click` by role and name", "click", `button "Refresh"`)).with(agentBrowser, one("find", "role", "button", "click", "--name", "Refresh")).counted(),
-		alike("`hover`", "hover", `<link "file-2.txt">`).with(floor, one("Input.dispatchMouseEvent", `{"type":"mouseMoved","x":600,"y":5}`)),
-		alike("`check`, `uncheck`").with(ours, toggle()).with(agentBrowser, toggle()).with(playwright, toggle()),
-		alike("`select`, twice").with(ours, choose()).with(agentBrowser, choose()).with(playwright, choose()),
-		mine(alike("`get text`", "get", "text", `<link "file-2.txt">`)).printing("file-2.txt"),
-		mine(alike("`is visible`", "is", "visible", `<link "file-2.txt">`)).printing("true"),
-		alike("`eval`", "eval", "6*7").printing("42"),
-		mine(alike("`wait --text`", "wait", "--text", "file-2.txt")),
-		alike("`screenshot`", "screenshot").with(floor, one("Page.captureScreenshot", `{"optimizeForSpeed":true}`)).printing(".png"),
-	}
-}
-
-func toggle() [][]string {
-	return [][]string{{"check", `<checkbox "Select 1">`}, {"uncheck", `<checkbox "Select 1">`}}
-}
-
-func choose() [][]string {
-	return [][]string{{"select", `<combobox "Sort">`, "Size"}, {"select", `<combobox "Sort">`, "Name"}}
-}
-
 func stepping() work {
 	click := []string{"click", `<button "Refresh">`}
 	w := alike("a step: click, settle, see what changed").with(ours, one(append(click, "--diff")...)).with(playwright, [][]string{click, {"snapshot"}})
@@ -174,16 +138,12 @@ func withFiles(start func(context.Context, string, string) (apps.App, error), co
 func scenes() []scene {
 	annotate := alike("`screenshot --annotate`", "screenshot", "--annotate").with(playwright, nil).printing("[1]").
 		with(floor, one("Page.captureScreenshot", `{"optimizeForSpeed":true}`, "DOMSnapshot.captureSnapshot", readDOM))
-	var batches []work
-	for _, inside := range []func(work) work{work.batched, work.served} {
-		batches = append(batches, inside(title()), inside(clicking()).counted(), inside(pressing()).counted(), inside(snapshots("file-9.txt")[0]))
-	}
 	return []scene{
 		{
 			name: "VS Code", start: withFiles(apps.VSCode, 500), ready: "document.body.innerText.includes('f010.txt')", calm: 15 * time.Second,
 			work: append(snapshots("f010.txt"), annotate),
 		},
-		table(10, slices.Concat([]work{title()}, actions(), otherCommands(), batches, []work{firstCall()})...),
+		table(10, slices.Concat([]work{title()}, actions(), []work{firstCall()})...),
 		table(300, slices.Concat([]work{diffing(), annotate, stepping()}, actions())...),
 		table(3000, slices.Concat([]work{diffing()}, actions())...),
 		table(30_000, clicking().counted()),

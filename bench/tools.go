@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -116,11 +117,11 @@ func (t *tool) daemonMemory() int64 {
 }
 
 // expand turns the words of a step into arguments: <TEXT> becomes the tool's ref
-// for the line that has TEXT, and <N> the number of the round.
+// for the line that has TEXT, <N> the number of the round, and <HOME> the stage's folder.
 func (t *tool) expand(ctx context.Context, words []string, round int) ([]string, error) {
 	args := slices.Clone(words)
 	for i, word := range args {
-		args[i] = strings.ReplaceAll(word, "<N>", strconv.Itoa(round))
+		args[i] = strings.NewReplacer("<N>", strconv.Itoa(round), "<HOME>", t.home).Replace(word)
 		if !strings.HasPrefix(args[i], "<") {
 			continue
 		}
@@ -170,12 +171,12 @@ func (st *stage) perform(ctx context.Context, t *tool, w work, round int) (total
 	time.Sleep(100 * time.Millisecond) // or this tool would wait while the page draws what the last one did
 	stdin := ""
 	if w.mcp {
-		if total, err = t.overMCP(ctx, steps[0], w.repeats); err != nil {
+		if total, err = t.overMCP(ctx, slices.Repeat(steps, w.repeats)); err != nil {
 			return total, err
 		}
 		steps = nil
 	} else if w.repeats > 0 {
-		stdin, steps = batchOf(t, steps[0], w.repeats), [][]string{{"batch"}}
+		stdin, steps = batchOf(t, slices.Repeat(steps, w.repeats)), [][]string{{"batch"}}
 	}
 	for _, args := range steps {
 		one, err := t.run(ctx, stdin, args...)
@@ -190,12 +191,12 @@ func (st *stage) perform(ctx context.Context, t *tool, w work, round int) (total
 	return total, st.check(ctx, w, total.output, round)
 }
 
-func batchOf(t *tool, args []string, repeats int) string {
-	quoted := make([]string, len(args))
-	for i, arg := range args {
-		quoted[i] = strconv.Quote(arg)
+func batchOf(t *tool, steps [][]string) string {
+	var lines []string
+	for _, args := range steps {
+		line, _ := json.Marshal(args) // strings always can be
+		lines = append(lines, string(line))
 	}
-	lines := slices.Repeat([]string{"[" + strings.Join(quoted, ",") + "]"}, repeats)
 	if t.name == agentBrowser {
 		return "[" + strings.Join(lines, ",") + "]"
 	}
@@ -210,7 +211,7 @@ func (st *stage) check(ctx context.Context, w work, output string, round int) er
 		return nil
 	}
 	var done bool
-	proof := strings.ReplaceAll(w.proof, "<N>", strconv.Itoa(round))
+	proof := strings.NewReplacer("<N>", strconv.Itoa(round), "<R>", strconv.Itoa(max(1, w.repeats))).Replace(w.proof)
 	if err := st.browser.Eval(ctx, st.page, proof, &done); err != nil || done {
 		return err
 	}
