@@ -76,6 +76,7 @@ func readingCommands() []work {
 		onPanel("`get box`", "get, box, "+link).printing("width"),
 		onPanel("`get styles`", "get, styles, "+link).printing("color"),
 		onPanel("`is visible`", "is, visible, "+link).printing("true"),
+		onPanel("`is visible`, no match", "is, visible, #none").peer("").printing("false"),
 		onPanel("`is enabled`", "is, enabled, "+field).printing("true"),
 		onPanel("`is checked`", `is, checked, <checkbox "Keep beta">`).printing("false"),
 		onPanel("`is editable`", "is, editable, "+field).peer("").printing("true"),

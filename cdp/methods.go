@@ -10,7 +10,10 @@ var methods = [...]string{
 	"Accessibility.getFullAXTree",
 	"Accessibility.getPartialAXTree",
 	"DOM.describeNode",
+	"DOM.disable",
+	"DOM.enable",
 	"DOM.getFrameOwner",
+	"DOM.performSearch",
 	"DOM.resolveNode",
 	"DOMSnapshot.captureSnapshot",
 	"Page.captureScreenshot",
@@ -54,8 +57,6 @@ var methods = [...]string{
 	"Runtime.removeBinding",
 
 	// The inspector's overlay, which is no part of the page.
-	"DOM.disable",
-	"DOM.enable",
 	"Overlay.disable",
 	"Overlay.enable",
 	"Overlay.highlightNode",

@@ -181,6 +181,8 @@ type Page struct {
 	// MaskedLike are the signatures of those fields, by which one that is drawn anew is known.
 	MaskedLike []string `json:"maskedLike,omitempty"`
 	Devices    Devices  `json:"devices"`
+	// Deferring is the top document, if that puts off the layout of what is far from the screen.
+	Deferring string `json:"deferring,omitempty"`
 }
 
 // Page reads what is known about the target.

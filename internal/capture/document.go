@@ -56,6 +56,7 @@ type document struct {
 	strings  []string
 	elements []Element // in document order, the document itself first
 	viewport refs.Box  // the part of the document that is scrolled into view
+	defers   bool      // it has content-visibility: auto
 
 	// Filled on first use.
 	virtual *bool
@@ -85,6 +86,7 @@ func (s *domSnapshot) decode(frames []*Frame) ([]*document, error) {
 		if !doc.readNodes(&s.Documents[i], tags) || !doc.readLayout(&s.Documents[i]) {
 			return nil, errMalformed
 		}
+		doc.foldAway()
 		documents[i] = doc
 	}
 	if len(documents) == 0 {

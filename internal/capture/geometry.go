@@ -17,9 +17,10 @@ const (
 	overflowY
 	pointerEvents
 	whiteSpace
+	contentVisibility
 )
 
-var styleNames = [...]string{"display", "visibility", "cursor", "position", "overflow-y", "pointer-events", "white-space"}
+var styleNames = [...]string{"display", "visibility", "cursor", "position", "overflow-y", "pointer-events", "white-space", "content-visibility"}
 
 func (e *Element) style(name styleName) string {
 	if int(name) >= len(e.styles) {

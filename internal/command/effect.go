@@ -49,14 +49,17 @@ func (v *Visit) withDiff(ctx context.Context, run PageFunc) (Result, error) {
 		after = render.Baseline(screen.Root, before)
 		v.Outcome.Diff = new(render.Compare(before, after))
 		v.Outcome.Diff.Brief = true
-		return showsEffect(*v.Outcome.Diff), v.Page.Show(ctx, screen, *v.Outcome.Diff)
+		if v.Outcome.Screen = nil; showsEffect(*v.Outcome.Diff) {
+			v.Outcome.Screen = screen
+		}
+		return v.Outcome.Screen != nil, v.Page.Show(ctx, screen, *v.Outcome.Diff)
 	})
 	if err == nil {
 		v.noteNewTargets(ctx)
 		err = v.Page.Store.SaveBaseline(ctx, after)
 	}
 	if err != nil {
-		v.Outcome.Diff = nil
+		v.Outcome.Diff, v.Outcome.Screen = nil, nil
 		// An action that closes its window has done all that it should.
 		if err = v.Page.Explain(err); fault.Is(err, fault.TargetGone) {
 			v.Page.Note("the target closed, so there is no diff")

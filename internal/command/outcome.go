@@ -33,6 +33,8 @@ type Outcome struct {
 	Errors     []page.Entry  `json:"errors,omitempty"` // uncaught ones, during an action with --diff
 	Notes      []string      `json:"notes,omitempty"`
 	Screenshot string        `json:"screenshot,omitempty"` // of a failure
+	// Screen is the reading in which Diff found an effect.
+	Screen *page.Screen `json:"-"`
 }
 
 // Data is what goes to standard output.

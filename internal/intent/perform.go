@@ -55,7 +55,7 @@ func (t *task) perform(ctx context.Context, s *screen, a action, patience time.D
 		t.record(s, a, outcome.Result)
 		t.noteAlerts(outcome.Dialogs)
 	}
-	after, err := look(ctx, t.call, s.place(), nil)
+	after, err := s.after(ctx, t.call, outcome)
 	if err == nil {
 		t.current = after
 	} else if isGone(err) {

@@ -62,9 +62,23 @@ func look(ctx context.Context, c *command.Call, where place, scope *refs.Locator
 	if scope != nil && scope.By == refs.ByRef {
 		where.follows = command.FollowRefs
 	}
+	return screenOf(ctx, c, where, func(ctx context.Context, p *page.Page) (*page.Screen, error) {
+		return p.Look(ctx, page.LookOptions{Scope: scope})
+	})
+}
+
+// after is the screen that an action has left, which the action may have read already.
+func (s *screen) after(ctx context.Context, c *command.Call, outcome *command.Outcome) (*screen, error) {
+	if outcome.Screen == nil {
+		return look(ctx, c, s.place(), nil)
+	}
+	return screenOf(ctx, c, s.place(), func(context.Context, *page.Page) (*page.Screen, error) { return outcome.Screen, nil })
+}
+
+func screenOf(ctx context.Context, c *command.Call, where place, read func(context.Context, *page.Page) (*page.Screen, error)) (*screen, error) {
 	var s *screen
 	err := visit(ctx, c, where, func(ctx context.Context, v *command.Visit) error {
-		seen, err := v.Page.Look(ctx, page.LookOptions{Scope: scope})
+		seen, err := read(ctx, v.Page)
 		if err == nil {
 			english := sync.OnceValue(func() bool { return isEnglish(seen.Root) })
 			s, v.Page.ShowedRefs = &screen{seen, v.Page.App, v.Page.Target, v.Page.Store, english}, false

@@ -77,6 +77,9 @@ func (p *Page) Expect(ctx context.Context, want Expectation) (verdict Verdict, e
 
 func (f *finder) judge(ctx context.Context, want Expectation) (Verdict, error) {
 	if want.Locator == nil {
+		if want.Condition == Shows && f.plainlyShows(ctx, want.Text.Value) {
+			return Verdict{Met: true}, nil
+		}
 		dom, err := f.read(ctx)
 		if err != nil {
 			return Verdict{}, err
@@ -103,7 +106,7 @@ func (f *finder) judge(ctx context.Context, want Expectation) (Verdict, error) {
 }
 
 func (f *finder) judgeCount(ctx context.Context, want Expectation) (Verdict, error) {
-	total, visible, err := f.count(ctx, f.locator, true)
+	total, visible, err := f.count(ctx, f.locator, want.Condition == HasCount)
 	switch {
 	case want.Condition == HasCount && total != visible:
 		return Verdict{Met: total == want.Count, Actual: fmt.Sprintf("count %d, of which %d visible", total, visible)}, err

@@ -101,6 +101,12 @@ func (l *Log) include(session cdp.Session) []*cdp.Call {
 	return l.sessions[session]
 }
 
+func (l *Log) included() []cdp.Session {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Collect(maps.Keys(l.sessions))
+}
+
 func (l *Log) await(ctx context.Context, session cdp.Session) error {
 	l.mu.Lock()
 	calls := l.include(session)
@@ -113,10 +119,7 @@ func (l *Log) Close() {
 	l.stop()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	l.mu.Lock()
-	sessions := slices.Collect(maps.Keys(l.sessions))
-	l.mu.Unlock()
-	for _, session := range sessions {
+	for _, session := range l.included() {
 		for _, domain := range l.domains {
 			// Node can crash if the connection ends while it is still answering.
 			if call := session.Send(ctx, domain+".disable", nil); l.page.Target.IsNode() {
@@ -199,9 +202,14 @@ func (l *Log) Take(ctx context.Context) (entries []Entry, dropped int) {
 
 func (l *Log) learnSecrets(ctx context.Context) {
 	p := l.page
-	if !l.searched {
-		_, _ = p.read(ctx) // which finds those in shadow roots too
-		l.searched = true
+	if !l.searched && !p.Target.IsNode() {
+		if l.searched = true; slices.ContainsFunc(l.included(), func(session cdp.Session) bool {
+			may, _ := mayHavePassword(ctx, session) // it may, if the search fails
+			return may
+		}) {
+			_, _ = p.read(ctx) // which finds those in shadow roots too
+		}
+		_ = p.LearnSecrets(ctx)
 	}
 	_ = p.eachFrame(ctx, func(frame *capture.Frame) error {
 		_, err := p.secretFields(ctx, frame, func(value string) {

@@ -65,24 +65,39 @@ func (f *finder) match(ctx context.Context, thorough bool) (matches, error) {
 	return found, nil
 }
 
-func (f *finder) query(ctx context.Context, thorough bool) (matches, error) {
+func (f *finder) query(ctx context.Context, thorough bool) (found matches, err error) {
 	if !thorough {
-		if found, err := f.queryFrames(ctx, nil); err != nil || found.visible > 0 {
+		if found, err = f.queryFrames(ctx, nil); err != nil || found.visible > 0 {
 			return found, err
 		}
 	}
-	// Finding them takes a reading of the whole page, which is too dear for each turn of a wait.
+	// Finding them is too dear for each turn of a wait.
 	if began := time.Now(); began.After(f.closedUntil) {
-		dom, err := f.read(ctx)
-		if err != nil {
+		if f.closedRoots, err = f.findClosedRoots(ctx); err != nil {
 			return matches{}, err
 		}
-		f.closedRoots, f.closedUntil = map[string][]int{}, time.Now().Add(10*time.Since(began))
-		for _, e := range dom.ClosedRoots() {
-			f.closedRoots[e.Key().Doc] = append(f.closedRoots[e.Key().Doc], e.Key().Node)
-		}
+		f.closedUntil = time.Now().Add(10 * time.Since(began))
+	}
+	if !thorough && len(f.closedRoots) == 0 {
+		return found, nil
 	}
 	return f.queryFrames(ctx, f.closedRoots)
+}
+
+// findClosedRoots gives a node in each closed shadow root, by document.
+func (p *Page) findClosedRoots(ctx context.Context) (map[string][]int, error) {
+	if may, err := p.mayHaveClosedRoots(ctx); err != nil || !may {
+		return nil, err
+	}
+	dom, err := p.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	roots := map[string][]int{}
+	for _, e := range dom.ClosedRoots() {
+		roots[e.Key().Doc] = append(roots[e.Key().Doc], e.Key().Node)
+	}
+	return roots, nil
 }
 
 func (f *finder) queryFrames(ctx context.Context, closed map[string][]int) (matches, error) {

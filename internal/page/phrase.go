@@ -1,12 +1,24 @@
 package page
 
 import (
+	"context"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"agent-attach/render"
 )
+
+// plainlyShows finds words in a simple paragraph of the top frame, which spares
+// a reading of the page. If it does not find them, they may still be there.
+func (p *Page) plainlyShows(ctx context.Context, words string) bool {
+	var paragraphs []string
+	top, err := p.topFrame(ctx)
+	// Of a secret field's text a reading has only the mask.
+	return err == nil && p.maskedNodes(top) == nil && p.call(ctx, top, &paragraphs, "paragraphsWith", render.Flatten(words)) == nil &&
+		slices.ContainsFunc(paragraphs, func(text string) bool { return hasPhrase(text, words) })
+}
 
 // hasPhrase reports whether text has some whole words, in any letter case. So
 // "saved" is not in "Unsaved", nor "2 files" in "12 files" or "1.2 files".

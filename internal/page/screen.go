@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	"agent-attach/cdp"
@@ -18,7 +19,7 @@ func (p *Page) readWhile(ctx context.Context, meanwhile func()) (*capture.DOM, e
 	if err := p.needsPage(); err != nil {
 		return nil, err
 	}
-	dom, err := capture.Read(ctx, p.frames, capture.Options{
+	dom, err := p.readWhole(ctx, capture.Options{
 		Masked: p.saved.Masked, MaskedLike: p.saved.MaskedLike, Secrets: p.secrets, Terminal: p.terminalRows, Meanwhile: meanwhile,
 	})
 	if err != nil {
@@ -35,6 +36,31 @@ func (p *Page) readWhile(ctx context.Context, meanwhile func()) (*capture.DOM, e
 		}
 	}
 	return dom, p.mask(ctx, keys, like)
+}
+
+// readWhole also has the content whose layout the page puts off until it comes near the screen.
+func (p *Page) readWhole(ctx context.Context, options capture.Options) (*capture.DOM, error) {
+	prepared := ""
+	if p.presume(); p.top != nil && p.saved.Deferring == p.top.Doc && p.call(ctx, p.top, nil, "layOutAll") == nil {
+		prepared = p.top.Doc
+	}
+	dom, err := capture.Read(ctx, p.frames, options)
+	if err != nil {
+		return nil, err
+	}
+	late := slices.DeleteFunc(dom.Deferring(), func(frame *capture.Frame) bool { return frame.Doc == prepared })
+	if len(late) == 0 {
+		return dom, nil
+	}
+	for _, frame := range late {
+		if err := p.call(ctx, frame, nil, "layOutAll"); err != nil {
+			return nil, err
+		}
+		if frame.Parent == nil {
+			p.save(ctx, func(saved *refs.Page) { saved.Deferring = frame.Doc })
+		}
+	}
+	return capture.Read(ctx, p.frames, options)
 }
 
 //go:embed js/entry/terminal.js

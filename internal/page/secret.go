@@ -75,15 +75,15 @@ func (p *Page) LearnSecrets(ctx context.Context) error {
 	})
 }
 
-// learnPasswords is LearnSecrets that also finds the password fields of a page that no call has read.
+// learnPasswords is LearnSecrets that also finds the password fields that no call has seen, as far as a script can reach.
 func (p *Page) learnPasswords(ctx context.Context) error {
 	if err := p.LearnSecrets(ctx); err != nil || p.knowsSecrets || p.Target.IsNode() {
 		return err
 	}
 	return p.retry(ctx, func() error {
-		top, err := p.topFrame(ctx)
-		if err == nil {
-			_, err = p.secretFields(ctx, top, p.secrets.Add)
+		may, err := mayHavePassword(ctx, p.session)
+		if err == nil && may {
+			_, err = p.read(ctx)
 		}
 		return err
 	})

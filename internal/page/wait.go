@@ -36,6 +36,9 @@ func (p *Page) WaitFor(ctx context.Context, locator refs.Locator, gone bool) err
 // WaitText waits until the page shows some whole words, or no longer does.
 func (p *Page) WaitText(ctx context.Context, words string, gone bool) error {
 	return p.retry(ctx, func() error {
+		if !gone && p.plainlyShows(ctx, words) {
+			return nil
+		}
 		dom, err := p.read(ctx)
 		if err != nil {
 			return err

@@ -7,7 +7,7 @@ function exported() {
     surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, armInTime, armAtFocus, verdictOf, disarm,
     fieldOf, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
-    hello, marked, query, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,
+    hello, marked, query, layOutAll, nodeCount, paragraphsWith, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,
     scrollerOf, describeArea, scrollState, scrollOn, restoreScrollbars, watched, unwatch,
   };
 }

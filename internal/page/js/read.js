@@ -39,13 +39,61 @@ function query(selector, most, ...closed) {
   }
 }
 
+/** Has the engine lay out what content-visibility lets it skip. The sizes that the page sees stay as they are. */
+function layOutAll() {
+  const range = new Range();
+  range.selectNodeContents(document);
+  range.getBoundingClientRect();
+}
+
+/** How many nodes a script can see, as the inspector's search counts them. */
+function nodeCount() {
+  const roots = /** @type {Node[]} */ (document.documentElement ? [document.documentElement] : []);
+  let count = roots.length;
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ALL & ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
+    for (let node; (node = /** @type {Element | null} */ (walker.nextNode())); count++) {
+      if (node.shadowRoot) roots.push(node.shadowRoot);
+    }
+  }
+  return count;
+}
+
+/** @param {Element} element */
+function hasGeneratedText(element) {
+  return ["::before", "::after"].some(part => !/^(none|"")$/.test(getComputedStyle(element, part).content));
+}
+
+/**
+ * The text of the first few blocks that have the longest of some words, of those
+ * whose innerText is what a reading of the screen would give.
+ * @param {string} words
+ */
+function paragraphsWith(words) {
+  const MOST_TRIES = 50, MOST_PARTS = 30, texts = [];
+  const word = words.toLowerCase().split(" ").reduce((a, b) => b.length > a.length ? b : a);
+  /** @param {Element} part */
+  const isPlain = part => !part.shadowRoot && !part.localName.includes("-") && !hasGeneratedText(part) &&
+    !part.matches(`input, textarea, select, option, iframe, canvas, [contenteditable], ${EDITORS}`);
+  const walker = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
+  for (let node, tries = 0; tries < MOST_TRIES && (node = walker.nextNode());) {
+    if (!node.nodeValue?.toLowerCase().includes(word)) continue;
+    tries++;
+    const around = ancestry(node), block = around.find(at => !/^(inline|ruby|contents)/.test(getComputedStyle(at).display));
+    if (!(block instanceof HTMLElement) || !isVisible(node) || around.some(at => at.matches(`select, [contenteditable], ${EDITORS}`))) continue;
+    const parts = block.querySelectorAll("*");
+    if (parts.length <= MOST_PARTS && [block, ...parts].every(isPlain)) texts.push(block.innerText);
+  }
+  return texts;
+}
+
 /** The text of a node that is only a run of words, or null if it takes a reading of the screen. @param {Node} node */
 function simpleText(node) {
   if (!(node instanceof HTMLElement) || !isVisible(node) || node.shadowRoot || node.isContentEditable ||
     node.matches(`input, textarea, select, iframe, ${EDITOR_INPUTS}`) || node.childElementCount > 0) return null;
   const { whiteSpace } = getComputedStyle(node), text = node.textContent ?? "";
   const plain = /^[\x20-\x7e]*$/.test(text) && text.trim() !== "" && !whiteSpace.startsWith("pre") &&
-    ["::before", "::after"].every(part => getComputedStyle(node, part).content === "none") && node.innerText === text;
+    !hasGeneratedText(node) && node.innerText === text;
   return plain ? text : null;
 }
 

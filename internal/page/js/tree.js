@@ -78,7 +78,7 @@ function hitAt({ x, y }, near) {
 
 /** @param {Element} element */
 function laidOut(element) {
-  return element.checkVisibility?.() ?? element.getClientRects().length > 0;
+  return element.checkVisibility?.() ?? (element.getClientRects().length > 0 && !element.closest("details:not([open]) > :not(summary)"));
 }
 
 /** The boxes that a node is drawn in. @param {Node} node */

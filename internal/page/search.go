@@ -1,0 +1,73 @@
+package page
+
+import (
+	"context"
+
+	"agent-attach/cdp"
+	"agent-attach/internal/capture"
+)
+
+// search asks the inspector how many nodes of a process have a text in their name, attributes
+// or value. It sees into closed shadow roots, at a fiftieth of the cost of reading the page.
+func search(ctx context.Context, session cdp.Session, text string) (wait func() (int, error)) {
+	session.Send(ctx, "DOM.enable", nil)
+	call := session.Send(ctx, "DOM.performSearch", cdp.Params{"query": text})
+	session.Send(ctx, "DOM.disable", nil) // which drops the results
+	return func() (int, error) {
+		var reply struct {
+			Count *int `json:"resultCount"`
+		}
+		if err := call.Wait(ctx, &reply); err != nil || reply.Count == nil {
+			return -1, err
+		}
+		return *reply.Count, nil
+	}
+}
+
+// mayHavePassword reports whether a process may have a password field.
+func mayHavePassword(ctx context.Context, session cdp.Session) (bool, error) {
+	count, err := search(ctx, session, `"password"`)() // an attribute's whole value
+	return count != 0, err
+}
+
+// mayHaveClosedRoots is false if scripts see as many nodes as the inspector does, before it and after it.
+func (p *Page) mayHaveClosedRoots(ctx context.Context) (bool, error) {
+	processes := map[cdp.Session][]*capture.Frame{}
+	err := p.eachFrame(ctx, func(frame *capture.Frame) error {
+		processes[frame.Session] = append(processes[frame.Session], frame)
+		return nil
+	})
+	if err != nil {
+		return false, err
+	}
+	for session, frames := range processes {
+		before, all, after := p.countNodes(ctx, frames), search(ctx, session, ""), p.countNodes(ctx, frames)
+		// A frame that went away meanwhile only makes the numbers differ.
+		if count, _ := all(); count != before() || count != after() {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// countNodes starts to count what scripts can see in some frames. It comes to 0 if one does not say.
+func (p *Page) countNodes(ctx context.Context, frames []*capture.Frame) (wait func() int) {
+	var calls []pending
+	for _, frame := range frames {
+		call, err := p.start(ctx, frame, true, "nodeCount")
+		if err != nil {
+			return func() int { return 0 }
+		}
+		calls = append(calls, call)
+	}
+	return func() (total int) {
+		for _, call := range calls {
+			var count int
+			if call.wait(ctx, &count) != nil {
+				return 0
+			}
+			total += count
+		}
+		return total
+	}
+}
