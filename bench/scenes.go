@@ -59,7 +59,7 @@ func (w work) counted() work {
 	return w
 }
 
-const readDOM = `{"computedStyles":["display","visibility","cursor","position","overflow-y","pointer-events","white-space","content-visibility"]}`
+const readDOM = `{"computedStyles":["display","visibility","cursor","position","overflow-y","pointer-events","white-space","content-visibility","-webkit-text-security"]}`
 
 func snapshots(last string) []work {
 	bare := one("DOMSnapshot.captureSnapshot", readDOM)

@@ -32,6 +32,7 @@ type Element struct {
 	laidOut, checked, listens bool
 	inRoot, inClosedRoot      bool // it is in a shadow root
 	masked, unreadable        bool
+	folded                    bool // it has a box, but inside a panel that is shut
 	furniture                 bool // a part of an editor that its one node stands for
 
 	text, markup span

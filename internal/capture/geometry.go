@@ -18,9 +18,12 @@ const (
 	pointerEvents
 	whiteSpace
 	contentVisibility
+	textSecurity
 )
 
-var styleNames = [...]string{"display", "visibility", "cursor", "position", "overflow-y", "pointer-events", "white-space", "content-visibility"}
+var styleNames = [...]string{
+	"display", "visibility", "cursor", "position", "overflow-y", "pointer-events", "white-space", "content-visibility", "-webkit-text-security",
+}
 
 func (e *Element) style(name styleName) string {
 	if int(name) >= len(e.styles) {
@@ -32,7 +35,7 @@ func (e *Element) style(name styleName) string {
 // drawn reports whether the element takes part in painting, whatever its size.
 func (e *Element) drawn() bool {
 	seen := e.style(visibility)
-	return e.laidOut && seen != "hidden" && seen != "collapse"
+	return e.laidOut && !e.folded && seen != "hidden" && seen != "collapse"
 }
 
 // Visible reports whether the element is drawn and has an area, on screen or not.
@@ -55,35 +58,41 @@ func (e *Element) outOfFlow() bool {
 
 // clips are the areas of a document in which content shows, for each way of
 // being positioned.
-type clips struct{ flow, absolute, fixed refs.Box }
+type clips struct{ flow, absolute, fixed clip }
+
+type clip struct {
+	area   refs.Box
+	folded bool // it is inside something that shows nothing, wherever that is scrolled to
+}
 
 // locate works out what is on screen, through scrolling containers and frames.
-func (d *DOM) locate(e *Element, clip clips) {
+func (d *DOM) locate(e *Element, in clips) {
 	switch {
 	case e.Tag == tagDocument:
-		area := e.doc.viewport
+		whole := clip{e.doc.viewport, in.flow.folded}
 		if owner := e.Parent; owner != nil {
-			area = project(owner.Box.Intersect(clip.flow), owner.Box, area)
+			whole.area = project(owner.Box.Intersect(in.flow.area), owner.Box, whole.area)
 		}
-		clip = clips{area, area, area}
+		in = clips{whole, whole, whole}
 	case e.laidOut:
 		placed := e.style(position)
 		if e.Tag != tagText && placed == "fixed" {
-			clip.flow = clip.fixed
+			in.flow = in.fixed
 		} else if e.Tag != tagText && placed == "absolute" {
-			clip.flow = clip.absolute
+			in.flow = in.absolute
 		}
-		e.OnScreen = !e.Box.Intersect(clip.flow).Empty()
+		e.OnScreen, e.folded = !e.Box.Intersect(in.flow.area).Empty(), in.flow.folded
 		if overflow := e.style(overflowY); overflow != "visible" && e.Tag != "html" && e.Tag != "body" && e.style(display) != "inline" {
-			clip.flow = clip.flow.Intersect(e.Box)
+			in.flow = clip{in.flow.area.Intersect(e.Box), e.folded || e.isFold()}
 		}
+		in.flow.folded = in.flow.folded || e.Tag == "defs" || e.Tag == "symbol" // of SVG
 		if placed != "static" {
-			clip.absolute = clip.flow
+			in.absolute = in.flow
 		}
 	}
 	for child := e.first; child != nil; child = child.next {
 		if child.Tag != tagDocument || e.hasRoom() {
-			d.locate(child, clip)
+			d.locate(child, in)
 		} else {
 			e.first = nil // a hidden iframe shows nothing, whatever its document thinks
 		}

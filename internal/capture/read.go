@@ -164,7 +164,7 @@ func (d *DOM) findSecrets(known []refs.Key, like []string) {
 	for _, doc := range d.documents {
 		for i := range doc.elements {
 			e := &doc.elements[i]
-			if e.Tag == "input" && e.inputType() == "password" || len(known) > 0 && slices.Contains(known, e.Key()) ||
+			if e.isPassword() || len(known) > 0 && slices.Contains(known, e.Key()) ||
 				len(like) > 0 && (e.Tag == "input" || e.Tag == "textarea") && slices.Contains(like, e.Signature()) {
 				e.masked = true
 				d.Masked = append(d.Masked, e)
@@ -172,6 +172,12 @@ func (d *DOM) findSecrets(known []refs.Key, like []string) {
 			}
 		}
 	}
+}
+
+// isPassword also knows the fields that only a style draws as dots.
+func (e *Element) isPassword() bool {
+	return e.Tag == "input" && e.inputType() == "password" ||
+		(e.Tag == "input" || e.Tag == "textarea") && cmp.Or(e.style(textSecurity), "none") != "none" && isField(e.domRole())
 }
 
 // Signature is the same for a field and for the one that the app draws in its

@@ -42,6 +42,14 @@ func (e *Element) foldChildren(stays func(*Element) bool) {
 	}
 }
 
+// isFold reports whether an element that clips its content is a panel that has been shut, as isFold in
+// tree.js does. A box without text may be what hides the field of an editor, and one in a control its name.
+func (e *Element) isFold() bool {
+	return e.Box.Empty() && e.find(func(inner *Element) bool { return inner.Tag == tagText && strings.TrimSpace(inner.value) != "" }) != nil &&
+		(e.closest(func(at *Element) bool { return at.Tag == "label" || hasControlRole(at) }) == nil ||
+			e.find(func(inner *Element) bool { return inner != e && hasControlRole(inner) }) != nil)
+}
+
 // Deferring lists the frames that use content-visibility: auto. Of these a reading
 // has only what is near the screen, unless something has just asked where the rest is.
 func (d *DOM) Deferring() (frames []*Frame) {

@@ -26,6 +26,7 @@ type field struct {
 	Kind      string `json:"kind"`
 	Type      string `json:"type"`
 	Own       bool   `json:"own"` // the element that was asked about is the field itself
+	Password  bool   `json:"password"`
 	Combobox  bool   `json:"combobox"`
 	Connected bool   `json:"connected"`
 	ReadOnly  bool   `json:"readOnly"`
@@ -53,7 +54,7 @@ func (f field) refusal(e *element) error {
 
 // protect reports whether text for a field is secret, and if so keeps both masked from now on.
 func (p *Page) protect(ctx context.Context, e *element, f field, text Text) (secret bool, err error) {
-	secret = text.Secret || f.Type == "password"
+	secret = text.Secret || f.Password
 	if !secret && len(p.saved.Masked) == 0 {
 		return false, nil
 	}

@@ -203,10 +203,7 @@ func (l *Log) Take(ctx context.Context) (entries []Entry, dropped int) {
 func (l *Log) learnSecrets(ctx context.Context) {
 	p := l.page
 	if !l.searched && !p.Target.IsNode() {
-		if l.searched = true; slices.ContainsFunc(l.included(), func(session cdp.Session) bool {
-			may, _ := mayHavePassword(ctx, session) // it may, if the search fails
-			return may
-		}) {
+		if l.searched = true; slices.ContainsFunc(l.included(), func(session cdp.Session) bool { return mayHavePassword(ctx, session)() }) {
 			_, _ = p.read(ctx) // which finds those in shadow roots too
 		}
 		_ = p.LearnSecrets(ctx)

@@ -8,26 +8,27 @@ import (
 )
 
 // search asks the inspector how many nodes of a process have a text in their name, attributes
-// or value. It sees into closed shadow roots, at a fiftieth of the cost of reading the page.
-func search(ctx context.Context, session cdp.Session, text string) (wait func() (int, error)) {
+// or value. It sees into closed shadow roots, for far less than a reading of the page.
+// The count is -1 if it fails, so that the reading is made after all.
+func search(ctx context.Context, session cdp.Session, text string) (wait func() int) {
 	session.Send(ctx, "DOM.enable", nil)
 	call := session.Send(ctx, "DOM.performSearch", cdp.Params{"query": text})
 	session.Send(ctx, "DOM.disable", nil) // which drops the results
-	return func() (int, error) {
+	return func() int {
 		var reply struct {
 			Count *int `json:"resultCount"`
 		}
-		if err := call.Wait(ctx, &reply); err != nil || reply.Count == nil {
-			return -1, err
+		if call.Wait(ctx, &reply) != nil || reply.Count == nil {
+			return -1
 		}
-		return *reply.Count, nil
+		return *reply.Count
 	}
 }
 
-// mayHavePassword reports whether a process may have a password field.
-func mayHavePassword(ctx context.Context, session cdp.Session) (bool, error) {
-	count, err := search(ctx, session, `"password"`)() // an attribute's whole value
-	return count != 0, err
+// mayHavePassword starts to find out whether a process may have a password field.
+func mayHavePassword(ctx context.Context, session cdp.Session) (wait func() bool) {
+	count := search(ctx, session, `"password"`) // an attribute's whole value
+	return func() bool { return count() != 0 }
 }
 
 // mayHaveClosedRoots is false if scripts see as many nodes as the inspector does, before it and after it.
@@ -43,7 +44,7 @@ func (p *Page) mayHaveClosedRoots(ctx context.Context) (bool, error) {
 	for session, frames := range processes {
 		before, all, after := p.countNodes(ctx, frames), search(ctx, session, ""), p.countNodes(ctx, frames)
 		// A frame that went away meanwhile only makes the numbers differ.
-		if count, _ := all(); count != before() || count != after() {
+		if count := all(); count != before() || count != after() {
 			return true, nil
 		}
 	}

@@ -81,8 +81,12 @@ func (p *Page) learnPasswords(ctx context.Context) error {
 		return err
 	}
 	return p.retry(ctx, func() error {
-		may, err := mayHavePassword(ctx, p.session)
-		if err == nil && may {
+		searched := mayHavePassword(ctx, p.session)
+		top, err := p.topFrame(ctx)
+		if err == nil {
+			_, err = p.secretFields(ctx, top, p.secrets.Add)
+		}
+		if err == nil && searched() {
 			_, err = p.read(ctx)
 		}
 		return err

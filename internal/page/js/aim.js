@@ -44,16 +44,7 @@ function viewport() {
 
 /** The part of an area that the scrolling containers around a node leave. @param {Node} node @param {Box} area */
 function clipped(node, area) {
-  let escapes = false;
-  for (const at of ancestry(node)) {
-    const { position, overflowY, display } = getComputedStyle(at);
-    const clips = at !== node && overflowY !== "visible" && display !== "inline" && display !== "contents" && !at.matches("html, body");
-    if (position !== "static") escapes = false;
-    if (clips && !escapes) area = overlap(area, at.getBoundingClientRect());
-    if (position === "fixed") break;
-    if (position === "absolute") escapes = true;
-  }
-  return area;
+  return clippersOf(node).reduce((left, at) => overlap(left, at.getBoundingClientRect()), area);
 }
 
 /** @param {Node} node @returns {Box} */

@@ -5,7 +5,7 @@ function exported() {
   return {
     answer, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
     surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, armInTime, armAtFocus, verdictOf, disarm,
-    fieldOf, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
+    fieldOf, isPassword, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
     hello, marked, query, layOutAll, nodeCount, paragraphsWith, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,
     scrollerOf, describeArea, scrollState, scrollOn, restoreScrollbars, watched, unwatch,

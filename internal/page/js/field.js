@@ -35,6 +35,12 @@ function kindOf(field) {
   return field instanceof HTMLTextAreaElement ? "area" : editContextOf(field) ? "context" : "rich";
 }
 
+/** Also true of a field that only a style draws as dots. @param {Element} element */
+function isPassword(element) {
+  return element.matches("input[type=password]") || element.matches("input, textarea") && takesText(element) &&
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+}
+
 /** What a field is and holds. @param {Element} field */
 function inspect(field) {
   const kind = kindOf(field), input = /** @type {HTMLInputElement} */ (field);
@@ -42,6 +48,7 @@ function inspect(field) {
   return {
     kind,
     type: field instanceof HTMLInputElement ? field.type : "",
+    password: isPassword(field),
     combobox: field.matches("input[role=combobox]"),
     connected: field.isConnected,
     readOnly: kind !== "terminal" && (!!input.readOnly || field.getAttribute("aria-readonly") === "true" ||

@@ -73,14 +73,14 @@ function paragraphsWith(words) {
   const MOST_TRIES = 50, MOST_PARTS = 30, texts = [];
   const word = words.toLowerCase().split(" ").reduce((a, b) => b.length > a.length ? b : a);
   /** @param {Element} part */
-  const isPlain = part => !part.shadowRoot && !part.localName.includes("-") && !hasGeneratedText(part) &&
-    !part.matches(`input, textarea, select, option, iframe, canvas, [contenteditable], ${EDITORS}`);
+  const isPlain = part => !part.shadowRoot && !part.localName.includes("-") && !hasGeneratedText(part) && !isFold(part) &&
+    !part.matches(`input, textarea, select, option, iframe, canvas, text, [contenteditable], ${EDITORS}`);
   const walker = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
   for (let node, tries = 0; tries < MOST_TRIES && (node = walker.nextNode());) {
     if (!node.nodeValue?.toLowerCase().includes(word)) continue;
     tries++;
     const around = ancestry(node), block = around.find(at => !/^(inline|ruby|contents)/.test(getComputedStyle(at).display));
-    if (!(block instanceof HTMLElement) || !isVisible(node) || around.some(at => at.matches(`select, [contenteditable], ${EDITORS}`))) continue;
+    if (!(block instanceof HTMLElement) || !isVisible(node) || around.some(at => at.matches(`svg, select, [contenteditable], ${EDITORS}`))) continue;
     const parts = block.querySelectorAll("*");
     if (parts.length <= MOST_PARTS && [block, ...parts].every(isPlain)) texts.push(block.innerText);
   }
@@ -108,7 +108,7 @@ function htmlOf(node, outer, mask, ...secret) {
   const areas = secret.flatMap(field => field ? surfaceOf(field) : []); // an editor shows its text beside its field
   const copies = [copy, ...copy.querySelectorAll("*")];
   [element, ...element.querySelectorAll("*")].forEach((original, i) => {
-    if (!original.matches("input[type=password]") && !areas.some(area => area.contains(original))) return;
+    if (!isPassword(original) && !areas.some(area => area.contains(original))) return;
     if (copies[i].getAttribute("value")) copies[i].setAttribute("value", mask);
     if (copies[i].textContent) copies[i].textContent = mask;
   });
@@ -117,14 +117,14 @@ function htmlOf(node, outer, mask, ...secret) {
 
 /** The values of the document's password fields, and of some others. @param {(Node | null)[]} fields */
 function secretsOf(...fields) {
-  return [...fields, ...document.querySelectorAll("input[type=password]")]
+  return [...fields, ...[...document.querySelectorAll("input:not([type=checkbox]), textarea")].filter(isPassword)]
     .map(field => field instanceof Element ? inspect(field).value : "");
 }
 
 /** @param {Node} node @param {string} name */
 function attributeOf(node, name) {
   const element = elementOf(node);
-  return { value: element.getAttribute(name), password: element.matches("input[type=password]") };
+  return { value: element.getAttribute(name), password: isPassword(element) };
 }
 
 /** @param {Node} node @param {string[]} names */
@@ -154,7 +154,7 @@ function measure(node) {
 
 /** The boxes of those secret fields whose text can be read on the screen. @param {(Node | null)[]} fields */
 function revealed(...fields) {
-  return fields.map(field => field instanceof Node && !(field instanceof Element && field.matches("[type=password]")) && isVisible(surfaceOf(field)) ? measure(field) : null);
+  return fields.map(field => field instanceof Node && !(field instanceof Element && isPassword(field)) && isVisible(surfaceOf(field)) ? measure(field) : null);
 }
 
 /** The checkboxes that are neither on nor off and the dialogs that are modal, or null if there is none. @param {boolean} inRoots */

@@ -97,7 +97,29 @@ function rectsOf(node) {
 function isVisible(node) {
   const element = elementOf(node), style = getComputedStyle(element);
   return node.isConnected && style.visibility === "visible" &&
-    (style.display === "contents" || laidOut(element)) && rectsOf(node).length > 0;
+    (style.display === "contents" || laidOut(element)) && rectsOf(node).length > 0 &&
+    !(ancestry(node).some(isFold) && clippersOf(node).some(isFold)); // the first test is the cheaper
+}
+
+/** The elements around a node that cut off what of it lies outside them. @param {Node} node */
+function clippersOf(node) {
+  const clippers = [];
+  let escapes = false;
+  for (const at of ancestry(node)) {
+    const { position, overflowY, display } = getComputedStyle(at);
+    const clips = at !== node && overflowY !== "visible" && display !== "inline" && display !== "contents" && !at.matches("html, body");
+    if (position !== "static") escapes = false;
+    if (clips && !escapes) clippers.push(at);
+    if (position === "fixed") break;
+    if (position === "absolute") escapes = true;
+  }
+  return clippers;
+}
+
+/** Whether an element, if it clips, is a panel that has been shut; see isFold in the capture package. @param {Element} element */
+function isFold(element) {
+  return !(element.clientHeight && element.clientWidth) && !hasArea(element.getBoundingClientRect()) && !!element.textContent?.trim() &&
+    (!element.closest(`label, ${CONTROLS}`) || !!element.querySelector(CONTROLS));
 }
 
 /** @param {Node} node */

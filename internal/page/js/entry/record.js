@@ -10,7 +10,7 @@
 function record(library, selectorOf, binding, lease) {
   const world = /** @type {any} */ (globalThis), slot = `${binding}Recorder`;
   if (world[slot]?.document === document) return;
-  const { fieldOf, inspect, describe } = library;
+  const { fieldOf, inspect, isPassword, describe } = library;
   const ending = new AbortController();
   /** @type {Element[]} */
   const elements = [];
@@ -95,7 +95,7 @@ function record(library, selectorOf, binding, lease) {
     listen(type, event => {
       const origin = event.composedPath()[0], element = origin === document ? document.documentElement : origin;
       if (!event.isTrusted || !(element instanceof Element)) return;
-      if (element.matches("input[type=password]")) passwords.add(element);
+      if (isPassword(element)) passwords.add(element);
       handle(event, element);
     });
   }
@@ -159,8 +159,7 @@ function record(library, selectorOf, binding, lease) {
     }
     const { kind, value } = inspect(element);
     if (!["line", "area", "rich", "picker"].includes(kind)) return;
-    const secret = passwords.has(element) || element.matches("[autocomplete*=password], [autocomplete=one-time-code], [autocomplete^=cc-]") ||
-      /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+    const secret = passwords.has(element) || element.matches("[autocomplete*=password], [autocomplete=one-time-code], [autocomplete^=cc-]");
     send({ type: "fill", ...about(element), secret, texts: [secret ? "" : kind === "rich" ? value.replace(/\n$/, "") : value] });
   });
 
