@@ -56,7 +56,7 @@ func (w work) after(own, peers string) work {
 // logged is work that finds what the page has just logged.
 func (w work) logged() work {
 	const noise = `eval, console.log("a remark"); setTimeout(() => { throw Error("a mishap") }); fetch("/parcel").then(r => r.text())`
-	w.before = func(ctx context.Context, st *stage, t *tool) error {
+	w.before = func(ctx context.Context, _ *stage, t *tool) error {
 		_, err := t.run(ctx, "", strings.SplitN(noise, ", ", 2)...)
 		return err
 	}

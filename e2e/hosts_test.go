@@ -36,6 +36,7 @@ func TestHosts(t *testing.T) { runScripts(t, "testdata/hosts", hostCommands()) }
 //	soon A B        wait until two files are the same
 //	soon -re RE A   wait until a file matches
 //	repeat N CMD... run a command N times
+//	insist N CMD... run a command until it succeeds, at most N times
 func hostCommands() scriptCommands {
 	return scriptCommands{
 		"vscode":   withRig(1, opensApp(apps.VSCode)),
@@ -46,6 +47,7 @@ func hostCommands() scriptCommands {
 		"files":    withRig(2, makeFiles),
 		"source":   withRig(2, makeSource),
 		"soon":     withRig(2, soon),
+		"insist":   withRig(2, insist),
 		"repeat":   withRig(2, repeat),
 	}
 }
@@ -129,4 +131,12 @@ func repeat(_ context.Context, _ *rig, ts *testscript.TestScript, args []string)
 	for range count(ts, args[0]) {
 		ts.Check(ts.Exec(args[1], args[2:]...))
 	}
+}
+
+func insist(_ context.Context, _ *rig, ts *testscript.TestScript, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	for tries := 1; err != nil && tries < count(ts, args[0]); tries++ {
+		err = ts.Exec(args[1], args[2:]...)
+	}
+	ts.Check(err)
 }
