@@ -54,7 +54,7 @@ type element struct {
 	frame  *capture.Frame
 	object object
 	key    refs.Key // zero until identify has been called, if a selector found it
-	known  *known   // nil if a selector found it
+	known  *known   // nil if no locator led to it
 	was    *Point   // its middle in its document's own pixels, when a snapshot saw it some frames ago
 
 	answers    map[string]json.RawMessage // see askAhead
@@ -67,6 +67,10 @@ type known struct {
 	Up      int            `json:"up"`
 	Binding bool           `json:"binding"`
 	Label   string         `json:"label"`
+	// Selector, if one found the element, takes the place of all the above.
+	Selector string `json:"selector,omitempty"`
+	// Derived says that this is all about the element from which related led to this one.
+	Derived bool `json:"derived,omitempty"`
 }
 
 // ask calls a function of the library whose first argument is an element.
@@ -100,11 +104,16 @@ func (e *element) answered(name string, result any) bool {
 // related returns the element that a function of the library derives from e,
 // such as the field of a label, or nil if there is none.
 func (p *Page) related(ctx context.Context, e *element, name string, args ...any) (*element, error) {
-	held, err := p.hold(ctx, e.frame, name, append([]any{e.object}, args...)...)
+	held, err := p.hold(ctx, e.frame, "derive", append([]any{e.object, name}, args...)...)
 	if err != nil || held.ID == "" {
 		return nil, err
 	}
-	return &element{Subject: e.Subject, frame: e.frame, object: object(held.ID)}, nil
+	derived := &element{Subject: e.Subject, frame: e.frame, object: object(held.ID)}
+	if e.known != nil && !e.known.Derived {
+		derived.known = new(*e.known)
+		derived.known.Derived = true
+	}
+	return derived, nil
 }
 
 // identify fills in an element's key.

@@ -130,12 +130,18 @@ func (f *filling) what() string { return "the text for " + f.e.String() }
 func (f *filling) write(ctx context.Context) error {
 	switch f.field.Kind {
 	case kindPicker:
+		var set bool
 		f.Sent = f.what()
-		return f.ask(ctx, f.e, nil, "setValue", f.text)
+		if err := f.ask(ctx, f.e, &set, "setValue", f.text, f.e.known); err != nil || set {
+			return err
+		}
+		f.Sent = ""
+		return recycledByFocus(f.e)
 	case kindLine, kindArea:
-		g := f.newGuard()
+		g, watching := f.newGuard(), textWatch(atFocus)
+		watching.Known = f.e.known
 		var focused bool
-		if err := g.arm(ctx, f.e.frame, &focused, "selectText", textWatch(atFocus), f.e.object); err != nil {
+		if err := g.arm(ctx, f.e.frame, &focused, "selectText", watching, f.e.object); err != nil {
 			return err
 		} else if !focused {
 			return cannotFocus(f.e)
@@ -145,6 +151,9 @@ func (f *filling) write(ctx context.Context) error {
 
 	// An editor keeps its own selection, which only the real chord reaches.
 	if err := f.selectAll(ctx); err != nil {
+		return err
+	}
+	if err := f.checkAfterFocus(ctx, f.e); err != nil {
 		return err
 	}
 	if f.text != "" && (f.field.Kind == kindCode || strings.Contains(f.text, "\n")) {

@@ -74,8 +74,23 @@ func (p *Page) Focus(ctx context.Context, locator refs.Locator) (Subject, error)
 	}
 	if err == nil && !kept {
 		err = cannotFocus(target.element)
+	} else if err == nil {
+		err = p.checkAfterFocus(ctx, target.element)
 	}
 	return target.Subject, err
+}
+
+// checkAfterFocus refuses an element whose row was recycled as it took the focus.
+func (p *Page) checkAfterFocus(ctx context.Context, e *element) error {
+	var recycled bool
+	if err := p.ask(ctx, e, &recycled, "isRecycled", e.known); err != nil || !recycled {
+		return err
+	}
+	return recycledByFocus(e)
+}
+
+func recycledByFocus(e *element) error {
+	return fault.New(fault.Stale, "%s came to stand for another item when it took the focus", e).WithHint(refs.SnapshotHint)
 }
 
 func cannotFocus(e *element) error {

@@ -43,6 +43,7 @@ func (f *finder) one(ctx context.Context) (*element, error) {
 	case found.count > 1:
 		return nil, f.ambiguous(ctx, found)
 	case len(found.held) == 1:
+		found.held[0].known = &known{Selector: f.locator.Text}
 		if err := f.askAhead(ctx, found.held[0], f.ahead, "describe"); err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func (f *finder) witnessed(ctx context.Context, frame *capture.Frame, id refs.Id
 	} else if markup == nil {
 		return nil, cdp.ErrNoNode
 	}
-	e.known = &known{*markup, id.Witness.Up, id.Witness.Binding, id.Context.Label}
+	e.known = &known{Markup: *markup, Up: id.Witness.Up, Binding: id.Witness.Binding, Label: id.Context.Label}
 	return e, nil
 }
 

@@ -129,12 +129,19 @@ func (p *Page) Select(ctx context.Context, locator refs.Locator, wanted []string
 	case list.holds(picked):
 		return target.Subject, list.texts(picked), nil
 	}
-	var after *optionList
-	p.Sent = "the choice for " + target.String()
-	if err := p.ask(ctx, target.element, &after, "choose", picked); err != nil && !cdp.Gone(err) {
-		return Subject{}, nil, err
+	var after *struct {
+		optionList
+		Recycled bool `json:"recycled"`
 	}
-	if after != nil && !after.holds(picked) {
+	p.Sent = "the choice for " + target.String()
+	switch err := p.ask(ctx, target.element, &after, "choose", picked, target.known); {
+	case err != nil && !cdp.Gone(err):
+		return Subject{}, nil, err
+	case after == nil:
+	case after.Recycled:
+		p.Sent = ""
+		return Subject{}, nil, recycledByFocus(target.element)
+	case !after.holds(picked):
 		return Subject{}, nil, fault.New(fault.NotConfirmed, "%s was delivered, but the app changed it back", p.Sent)
 	}
 	return target.Subject, list.texts(picked), nil

@@ -46,11 +46,12 @@ function isOpenList(list) {
   return list instanceof HTMLSelectElement && list.matches(":is(:open)"); // which an engine without :open takes for no match
 }
 
-/** Chooses in a native list, whose popup is no part of the page. @param {Node} node @param {number[]} indexes */
-async function choose(node, indexes) {
+/** Chooses in a native list, whose popup is no part of the page. @param {Node} node @param {number[]} indexes @param {Known | null} known */
+async function choose(node, indexes, known) {
   const list = /** @type {HTMLSelectElement} */ (elementOf(node).closest("select") ?? fieldOf(node));
   expectInput();
   list.focus({ preventScroll: true });
+  if (!await outlastsBlur(node, known)) return { recycled: true };
   for (const option of list.options) option.selected = indexes.includes(option.index);
   announceChange(list);
   await answered();

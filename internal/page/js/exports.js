@@ -3,7 +3,7 @@
 
 function exported() {
   return {
-    answer, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
+    answer, derive, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
     surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, armInTime, armAtFocus, verdictOf, disarm,
     fieldOf, isPassword, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
@@ -20,4 +20,15 @@ function exported() {
 function answer(node, questions) {
   const library = /** @type {Record<string, Function>} */ (exported());
   return Object.fromEntries(Object.entries(questions).map(([name, args]) => [name, library[name](node, ...args ?? [])]));
+}
+
+/**
+ * Calls one of them that leads from a node to another, and remembers the way.
+ * @param {Node | null} node @param {string} name @param {unknown[]} args
+ * @returns {Node | null}
+ */
+function derive(node, name, ...args) {
+  const found = /** @type {Record<string, Function>} */ (exported())[name](node, ...args);
+  if (node && found) origins.set(found, node);
+  return found;
 }

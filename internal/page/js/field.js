@@ -89,12 +89,23 @@ function announceChange(field) {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Sets a date, a range or a colour, whose pickers take no typed text. @param {HTMLInputElement} field @param {string} text */
-function setValue(field, text) {
+/**
+ * Whether a node has the same meaning after a move of the focus. Leaving another field can commit an edit that sorts the rows anew.
+ * @param {Node} node @param {Known | null} known
+ */
+async function outlastsBlur(node, known) {
+  await null; // for an app that draws in a microtask
+  return !isRecycled(node, known);
+}
+
+/** Sets a date, a range or a colour, whose pickers take no typed text. @param {HTMLInputElement} field @param {string} text @param {Known | null} known */
+async function setValue(field, text, known) {
   expectInput();
   field.focus({ preventScroll: true });
+  if (!await outlastsBlur(field, known)) return false;
   field.value = text;
   announceChange(field);
+  return true;
 }
 
 /** Gives an element the focus, and says whether it kept it. @param {Node} node */

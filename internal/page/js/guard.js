@@ -66,7 +66,7 @@ function arm(node, token, watch) {
   const onTarget = event => {
     if (where === "anywhere") return true;
     if (!node) return false;
-    if (where === "focus") return holds(elementOf(node), focused(node) ?? document.body);
+    if (where === "focus") return holds(elementOf(node), focused(node) ?? document.body) && (state.arrived || !isRecycled(node, watch.known));
     const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
     if (event.type !== "click") pressed = { x, y };
     // Out here an event does not show its way inside a closed root.

@@ -1,7 +1,7 @@
 // The live counterpart of witness.go in the capture package.
 
 /** @typedef {{chain: string, scope: string, self: string, labels: string, inList: boolean, values: string}} Markup */
-/** What a node was when it was found. @typedef {{markup: Markup, up: number, binding: boolean, label: string}} Known */
+/** What a node was when it was found. @typedef {{markup: Markup, up: number, binding: boolean, label: string, selector?: string, derived?: boolean}} Known */
 
 const END_OF_PIECE = "\x1f";
 const MARKS = new Set(["role", "aria-label", "title", "alt", "placeholder", "data-testid", "aria-level", "aria-posinset"]);
@@ -69,14 +69,24 @@ function holdsTwin(other, row, element) {
     each.localName === element.localName && each.textContent === element.textContent && each.getAttribute("aria-label") === element.getAttribute("aria-label"));
 }
 
+/** @type {WeakMap<Node, Node>} The node from which each was last derived, as a field is from its label. */
+const origins = new WeakMap();
+
+/** The node that a witness is of. @param {Node} node @param {Known | null} known */
+function witnessed(node, known) {
+  return known?.derived && origins.get(node) || node;
+}
+
 /**
  * Whether a node still is what it was a moment ago. Only clocks and counters
  * may have moved on, and not in its own text or its row's label. The row may have
  * gained parts, as it does under the pointer.
- * @param {Node} node @param {Known | null} known
+ * @param {Node} target @param {Known | null} known
  */
-function isStill(node, known) {
-  if (!known) return node.isConnected;
+function isStill(target, known) {
+  const node = witnessed(target, known);
+  if (!known || !target.isConnected) return target.isConnected;
+  if (known.selector) return node.isConnected && elementOf(node).matches(known.selector);
   const was = known.markup, now = witness(node, known.up);
   if (!now || now.chain !== was.chain || now.self !== was.self || now.labels !== was.labels) return false;
   /** @param {string} text */
@@ -105,8 +115,13 @@ function keepsLabel(known, now) {
   });
 }
 
-/** Whether a node's row has come to show another item. @param {Node} node @param {Known | null} known */
-function isRecycled(node, known) {
+/** Whether a node's row has come to show another item, or its selector to mean another node. @param {Node} target @param {Known | null} known */
+function isRecycled(target, known) {
+  const node = witnessed(target, known);
+  if (known?.selector) {
+    return node.isConnected && !elementOf(node).matches(known.selector) &&
+      [.../** @type {Document} */ (node.getRootNode()).querySelectorAll(known.selector)].some(isVisible);
+  }
   const now = known?.binding ? witness(node, known.up) : null;
   return !!known && !!now && !keepsLabel(known, now);
 }
