@@ -67,7 +67,7 @@ type recorder struct {
 	queue   []heard
 	stale   bool // the screen has changed since it was last read
 	entries []*entry
-	entered time.Time // when the last of them ended
+	entered time.Time // when the last of them in a terminal ended
 
 	// skew is how far the page's clock is ahead of ours, in milliseconds. Only hear uses it.
 	skew float64

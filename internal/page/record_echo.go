@@ -23,7 +23,7 @@ const (
 type entry struct {
 	heard
 	before       *Screen   // from before its first key
-	after        time.Time // when the entry before it ended
+	after        time.Time // when the last entry in a terminal before it ended
 	began, since time.Time // its first key and its last
 	prompts      []string  // patterns
 	open         bool      // more keys may follow
@@ -47,7 +47,9 @@ func (r *recorder) noteEntry(message heard) bool {
 			last.heard, last.since, last.shown = message, time.Now(), false
 			return true
 		}
-		r.entered = time.Now()
+		if last.Kind == kindTerminal {
+			r.entered = time.Now()
+		}
 	}
 	if message.Type != "type" && message.Type != "dialog" {
 		return false
