@@ -76,7 +76,7 @@ func (d *DOM) locate(e *Element, in clips) {
 		in = clips{whole, whole, whole}
 	case e.laidOut:
 		placed := e.style(position)
-		if e.Tag != tagText && placed == "fixed" {
+		if e.Tag != tagText && (placed == "fixed" || placed == "absolute" && e.mayBeOnTop()) {
 			in.flow = in.fixed
 		} else if e.Tag != tagText && placed == "absolute" {
 			in.flow = in.absolute
@@ -85,7 +85,7 @@ func (d *DOM) locate(e *Element, in clips) {
 		if overflow := e.style(overflowY); overflow != "visible" && e.Tag != "html" && e.Tag != "body" && e.style(display) != "inline" {
 			in.flow = clip{in.flow.area.Intersect(e.Box), e.folded || e.isFold()}
 		}
-		in.flow.folded = in.flow.folded || e.Tag == "defs" || e.Tag == "symbol" // of SVG
+		in.flow.folded = in.flow.folded || e.isTemplate()
 		if placed != "static" {
 			in.absolute = in.flow
 		}

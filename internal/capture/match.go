@@ -87,7 +87,7 @@ func (d *DOM) innermost(e *Element, lower string) []*Element {
 	switch {
 	case found != nil:
 		return found
-	case e.isText() && (e.Tag != tagText || d.raw(e.Parent.text) == d.raw(e.text)):
+	case e.isText() && (e.Tag != tagText || e.Parent.laidOut && d.raw(e.Parent.text) == d.raw(e.text)):
 		return nil // its element will do
 	case e.editor != nil:
 		return []*Element{e.editor.input}

@@ -168,7 +168,9 @@ func (d *DOM) findSecrets(known []refs.Key, like []string) {
 				len(like) > 0 && (e.Tag == "input" || e.Tag == "textarea") && slices.Contains(like, e.Signature()) {
 				e.masked = true
 				d.Masked = append(d.Masked, e)
-				d.secrets.Add(e.value)
+				if d.secrets.Add(e.value); e.isContentEditable() && e.isPassword() {
+					d.secrets.Add(source(e))
+				}
 			}
 		}
 	}
@@ -177,7 +179,7 @@ func (d *DOM) findSecrets(known []refs.Key, like []string) {
 // isPassword also knows the fields that only a style draws as dots.
 func (e *Element) isPassword() bool {
 	return e.Tag == "input" && e.inputType() == "password" ||
-		(e.Tag == "input" || e.Tag == "textarea") && cmp.Or(e.style(textSecurity), "none") != "none" && isField(e.domRole())
+		cmp.Or(e.style(textSecurity), "none") != "none" && e.isElement() && (isField(e.domRole()) || e.isContentEditable())
 }
 
 // Signature is the same for a field and for the one that the app draws in its

@@ -90,15 +90,14 @@ func fill(ctx context.Context, v *Visit, text page.Text) (Result, error) {
 }
 
 func typeText(ctx context.Context, v *Visit, text page.Text, how page.Typing) (Result, error) {
-	how.Delay = v.Duration("delay")
+	how.Delay, how.Submit = v.Duration("delay"), v.Bool("submit")
 	typed, err := v.Page.Type(ctx, text, how)
 	action := did(typed.Into, "Typed %s", echo(v.Secrets.Scrub(text.Value), typed.Secret))
 	if typed.Into != nil {
 		action.Summary += " into " + typed.Into.String()
 	}
-	if err == nil && v.Bool("submit") {
-		enter, _ := page.ParseChord("Enter")
-		action.Summary, err = action.Summary+", and pressed Enter", v.Page.Press(ctx, enter)
+	if how.Submit {
+		action.Summary += ", and pressed Enter"
 	}
 	return action, err
 }

@@ -13,6 +13,7 @@ import (
 type checkState struct {
 	Checked string `json:"checked"` // "true", "false" or "mixed"
 	Radio   bool   `json:"radio"`
+	Renamed bool   `json:"renamed"` // since the click
 }
 
 // Check brings a checkbox, a switch or a radio button into a state, and reports
@@ -68,14 +69,14 @@ func describeChecked(state string) string {
 // awaitChecked returns the state once it differs from before, or after a while.
 // It is "" if the element has gone, as a menu's or a finished task's does.
 func (p *Page) awaitChecked(ctx context.Context, locator refs.Locator, e *element, before string) (string, error) {
-	again := finder{Page: p, locator: locator, reading: true, quiet: true}
+	again := finder{Page: p, locator: locator, reading: true, strict: true, quiet: true}
 	var now *checkState
 	err := p.readBack(ctx, func() error {
 		now = nil
-		if err := p.ask(ctx, e, &now, "checkStateAnswered"); err != nil && !cdp.Gone(err) {
+		if err := p.ask(ctx, e, &now, "checkStateAnswered", e.known); err != nil && !cdp.Gone(err) {
 			return err
 		}
-		if now == nil { // the app may have drawn it anew
+		if now == nil || now.Renamed && now.Checked == before { // the app may have drawn it anew, or elsewhere
 			if drawn, err := again.one(ctx); err == nil {
 				_ = p.ask(ctx, drawn, &now, "checkState") // if that fails, it has gone after all
 			}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 	"agent-attach/cdp"
 	"agent-attach/internal/fault"
 	"agent-attach/refs"
+	"agent-attach/render"
 )
 
 // dragSteps is how many moves a drag makes. Libraries need a few to tell one from a click.
@@ -21,6 +23,12 @@ type dragging struct {
 	// that the page follows with pointer events.
 	data    json.RawMessage
 	started chan json.RawMessage
+	origin  Point
+	// source is what dragged in drag.js returns.
+	source struct {
+		Text   string `json:"text"`
+		Native bool   `json:"native"`
+	}
 }
 
 // Drag drags one element onto another.
@@ -35,12 +43,15 @@ func (p *Page) Drag(ctx context.Context, from, to refs.Locator) (source, destina
 	if err != nil {
 		return source, destination, err
 	}
-	d := &dragging{Page: p, started: make(chan json.RawMessage, 1)}
-	if err = d.intercept(ctx); err == nil {
+	d := &dragging{Page: p, started: make(chan json.RawMessage, 1), origin: start.at}
+	if err = cmp.Or(p.ask(ctx, start.element, &d.source, "dragged"), d.intercept(ctx)); err == nil {
 		err = start.guard.confirm(ctx, "the press on "+start.String(), p.press("left", 1, 0))
 	}
 	if err == nil {
 		err = d.carry(ctx, start.at, goal.element)
+	}
+	if err == nil && d.source.Native && d.data == nil {
+		err = fault.New(fault.NotConfirmed, "%s was pressed and moved, but the app did not let it be dragged", start).WithHint("agent-attach diff snapshot")
 	}
 	if err == nil {
 		err = d.drop(ctx, goal.element)
@@ -60,11 +71,11 @@ func (d *dragging) intercept(ctx context.Context) error {
 	})
 	d.later(func(ctx context.Context) {
 		stop()
-		if d.saved.Devices.Buttons&buttonBit("left") != 0 { // it failed half way
+		if d.saved.Devices.Buttons&buttonBit("left") != 0 { // it failed half way, so it is put back
 			if d.data != nil {
 				d.send(ctx, d.dragEvent("dragCancel"))
 			}
-			d.send(ctx, d.release("left", 1, 0))
+			d.send(ctx, d.move(d.origin), d.release("left", 1, 0))
 		}
 		d.session.Send(ctx, "Input.setInterceptDrags", cdp.Params{"enabled": false})
 	})
@@ -100,8 +111,42 @@ func (d *dragging) carry(ctx context.Context, from Point, goal *element) error {
 			return err
 		}
 	}
-	to, err := d.whereNow(ctx, goal)
-	from = d.Mouse()
+	// Rows can move and drop zones appear while it is on its way.
+	var last *obstruction
+	for tries := 0; ; tries++ {
+		own, to, err := d.whereNow(ctx, goal)
+		if to == d.Mouse() { // a nudge shows what follows the mouse
+			to.X++
+		}
+		if err == nil {
+			err = d.travel(ctx, to)
+		}
+		var other *obstruction
+		if err == nil {
+			err = d.ask(ctx, goal, &other, "dropSite", own, d.source.Text)
+		}
+		switch {
+		case err != nil || other == nil:
+			return err
+		case last != nil && other.Name == last.Name && other.Box != last.Box && other.Box.Width == last.Box.Width:
+			return nil // it moves with the mouse, so it stands for what is dragged
+		case tries == 2:
+			other.Name = render.Shorten(d.secrets.Scrub(other.Name), 80)
+			return fault.New(fault.NotConfirmed, "the drag was called off, because %s would have taken the drop in place of %s", render.Describe(other.Identity), goal).
+				WithHint("to drop there all the same, use mouse down, mouse move and mouse up")
+		}
+		last = other
+	}
+}
+
+// obstruction is what dropSite in drag.js returns.
+type obstruction struct {
+	refs.Identity
+	Box refs.Box `json:"box"`
+}
+
+func (d *dragging) travel(ctx context.Context, to Point) (err error) {
+	from := d.Mouse()
 	for i := 1.0; err == nil && i <= dragSteps; i++ {
 		err = d.step(ctx, Point{from.X + (to.X-from.X)*i/dragSteps, from.Y + (to.Y-from.Y)*i/dragSteps})
 	}
@@ -111,23 +156,20 @@ func (d *dragging) carry(ctx context.Context, from Point, goal *element) error {
 	return err
 }
 
-// whereNow finds the destination again, since finding the source may have
-// scrolled it away. What is being dragged may cover it.
-func (d *dragging) whereNow(ctx context.Context, goal *element) (Point, error) {
+// whereNow finds the destination again, in its frame and in the page, since finding
+// the source may have scrolled it away. What is being dragged may cover it.
+func (d *dragging) whereNow(ctx context.Context, goal *element) (inFrame, inPage Point, err error) {
 	var own spot
-	if err := d.ask(ctx, goal, &own, "aim", needs{Scroll: true}); err != nil {
-		return Point{}, err
-	}
 	var recycled bool
-	if err := d.ask(ctx, goal, &recycled, "isRecycled", goal.known); err != nil {
-		return Point{}, err
+	if err := cmp.Or(d.ask(ctx, goal, &own, "aim", needs{Scroll: true}), d.ask(ctx, goal, &recycled, "isRecycled", goal.known)); err != nil {
+		return inFrame, inPage, err
 	}
 	if recycled || own.Problem != "" && own.Problem != problemCovered {
-		return Point{}, fault.New(fault.NotActionable, "%s went away once the drag had begun", goal)
+		return inFrame, inPage, fault.New(fault.NotActionable, "%s went away once the drag had begun", goal)
 	}
 	own.Problem = ""
 	at, err := d.outward(ctx, goal.frame, own, false)
-	return at.Point, err
+	return own.Point, at.Point, err
 }
 
 func (d *dragging) drop(ctx context.Context, goal *element) error {

@@ -14,10 +14,11 @@ import (
 
 // Where the events of an input may go.
 const (
-	atPointer = "pointer"
-	atFocus   = "focus"
-	anywhere  = "anywhere"
-	nowhere   = "nowhere"
+	atPointer   = "pointer"
+	atFocus     = "focus"
+	whileTyping = "typing" // the field, or one in which it continues
+	anywhere    = "anywhere"
+	nowhere     = "nowhere"
 )
 
 // watch is Watch in guard.js.

@@ -120,6 +120,12 @@ func (p *Page) clickAt(ctx context.Context, target aimed, click Click, modifiers
 	switch {
 	case err != nil || seen.Complete:
 		return err
+	case seen.Fate == "blurred":
+		return fault.New(fault.NotConfirmed, "%s was pressed, but as the focus left a field the app hid, covered or disabled it, so it got no click", target).
+			WithHint("check, then click again: agent-attach diff snapshot")
+	case seen.Fate == "replaced" && click.Double:
+		return fault.New(fault.NotConfirmed, "the clicks on %s were delivered, but the app drew it anew meanwhile, so it may not have had a double-click", target).
+			WithHint("check before you repeat it: agent-attach diff snapshot")
 	case seen.Fate == "moved" || seen.Fate == "replaced":
 		return fault.New(fault.NotConfirmed, "%s was pressed, but the app %s it before the release, so it got no click", target, seen.Fate).
 			WithHint("check, then click again: agent-attach diff snapshot")

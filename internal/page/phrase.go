@@ -16,8 +16,12 @@ func (p *Page) plainlyShows(ctx context.Context, words string) bool {
 	var paragraphs []string
 	top, err := p.topFrame(ctx)
 	// Of a secret field's text a reading has only the mask.
-	return err == nil && p.maskedNodes(top) == nil && p.call(ctx, top, &paragraphs, "paragraphsWith", render.Flatten(words)) == nil &&
-		slices.ContainsFunc(paragraphs, func(text string) bool { return hasPhrase(text, words) })
+	if err != nil || p.maskedNodes(top) != nil || p.call(ctx, top, &paragraphs, "paragraphsWith", render.Flatten(words)) != nil ||
+		!slices.ContainsFunc(paragraphs, func(text string) bool { return hasPhrase(text, words) }) {
+		return false
+	}
+	closed, err := p.mayHaveClosedRoots(ctx) // which could hide the paragraph, or add to it
+	return err == nil && !closed
 }
 
 // hasPhrase reports whether text has some whole words, in any letter case. So

@@ -115,7 +115,7 @@ func (p *Page) Select(ctx context.Context, locator refs.Locator, wanted []string
 		}
 		for _, index := range picked {
 			if o := list.Options[index]; o.Disabled {
-				return nil, NotYet(fault.New(fault.NotActionable, "the option %s of %s is disabled", render.Quote(o.Text), e))
+				return nil, NotYet(fault.New(fault.NotActionable, "the option %s of %s is disabled or hidden", render.Quote(o.Text), e))
 			}
 		}
 		return e, nil

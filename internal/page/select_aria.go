@@ -229,7 +229,7 @@ func (c *ariaChoice) verify(ctx context.Context, texts []string) error {
 		}
 		for _, text := range texts {
 			selected := slices.ContainsFunc(list.Options, func(o option) bool { return o.Selected && o.Text == text })
-			if !selected && (len(list.Options) > 0 && !list.Multiple || !resembles(shows, text)) {
+			if !selected && (len(list.Options) > 0 && !list.Multiple || !c.resembles(shows, text, texts)) {
 				return NotYet(fault.New(fault.NotConfirmed, "the option %s was clicked, but %s does not show it as chosen", render.Quote(text), c.owner).
 					WithHint("agent-attach diff snapshot"))
 			}
@@ -241,8 +241,13 @@ func (c *ariaChoice) verify(ctx context.Context, texts []string) error {
 	})
 }
 
-// resembles allows for an option that has a description after the text that is shown for it.
-func resembles(shown, option string) bool {
-	shown, option = strings.ToLower(shown), strings.ToLower(option)
-	return strings.Contains(shown, option) || shown != "" && strings.HasPrefix(option, shown+" ")
+// resembles reports whether a combobox shows an option. It allows for one that has a description
+// after the text that is shown for it, but does not take "Not active" for "Active".
+func (c *ariaChoice) resembles(shown, text string, chosen []string) bool {
+	for _, other := range c.list.Options {
+		if len(other.Text) > len(text) && !slices.Contains(chosen, other.Text) && hasPhrase(other.Text, text) && hasPhrase(shown, other.Text) {
+			return false
+		}
+	}
+	return hasPhrase(shown, text) || shown != "" && strings.HasPrefix(strings.ToLower(text), strings.ToLower(shown)+" ")
 }

@@ -33,6 +33,7 @@ type Typing struct {
 	Insert   bool          // all at once and without key events, as an input method does
 	Anywhere bool          // even if no field has the focus; nothing is then read back
 	Delay    time.Duration // between keys
+	Submit   bool          // then press Enter
 }
 
 // Typed is where text went.
@@ -70,50 +71,21 @@ func (p *Page) Type(ctx context.Context, text Text, how Typing) (Typed, error) {
 		typed.Into = &e.Subject
 	}
 	prompted := before.Kind == kindTerminal && !p.isMasked(e.key)
-	if typed.Secret, err = p.protect(ctx, e, before, text); err != nil || text.Value == "" {
+	if typed.Secret, err = p.protect(ctx, e, before, text); err != nil {
 		return typed, err
 	}
-	p.leftText = !strings.HasSuffix(text.Value, "\n")
-	if err = p.enter(ctx, text.Value, how); err == nil && prompted && typed.Secret {
+	keys := &typist{Page: p, Typing: how, field: e}
+	p.leftText = text.Value != "" && !how.Submit && !strings.HasSuffix(text.Value, "\n")
+	if err = keys.enter(ctx, text.Value); err == nil && prompted && typed.Secret && text.Value != "" {
 		err = p.unmaskUnlessEchoed(ctx, e.key, text.Value)
 	}
-	if err != nil || how.Anywhere {
-		return typed, err
+	if err == nil && !how.Anywhere && text.Value != "" {
+		err = p.checkTyped(ctx, e, before, text.Value, typed.Secret)
 	}
-	return typed, p.checkTyped(ctx, e, before, text.Value, typed.Secret)
-}
-
-func (p *Page) enter(ctx context.Context, text string, how Typing) error {
-	board := &keyboard{}
-	var err error
-	if !how.Insert {
-		if board, err = p.keyboard(ctx); err != nil {
-			return err
-		}
+	if err == nil && how.Submit {
+		err = keys.press(ctx, "the key Enter", "\n")
 	}
-	g, err := p.armAtFocus(ctx, textWatch(anywhere))
-	if err != nil {
-		return err
-	}
-	if how.Insert {
-		return g.confirm(ctx, "the text", insertion(text))
-	}
-	for i, r := range text {
-		inputs := []input{insertion(string(r))}
-		if k, _ := characterKey(r); k.code != "" {
-			inputs = board.chord(Chord{key: k})
-		}
-		// One at a time, as the app may move the focus between keys.
-		if i == 0 {
-			err = g.confirm(ctx, "the start of the text", inputs...)
-		} else if err = Sleep(ctx, how.Delay); err == nil {
-			err = waitAll(ctx, p.send(ctx, inputs...))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return typed, err
 }
 
 // checkTyped reads back a native field that kept the focus throughout.

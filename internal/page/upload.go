@@ -22,9 +22,15 @@ type fileField struct {
 // that a button opens. The paths are absolute.
 func (p *Page) Upload(ctx context.Context, locator refs.Locator, paths []string) (Subject, error) {
 	var found, field *element
-	f := finder{Page: p, locator: locator}
+	f := finder{Page: p, locator: locator, ahead: questions{"barToFiles": nil}}
 	err := p.retry(ctx, func() (err error) {
+		var bar string
 		if found, err = f.one(ctx); err == nil {
+			err = p.ask(ctx, found, &bar, "barToFiles")
+		}
+		if bar != "" {
+			return NotYet(fault.New(fault.NotActionable, "%s is %s", found, bar).WithHint(refs.SnapshotHint))
+		} else if err == nil {
 			field, err = p.related(ctx, found, "fileFieldOf")
 		}
 		return err

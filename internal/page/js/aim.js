@@ -64,15 +64,15 @@ function boxOf(node) {
  */
 function reaches(node, hit) {
   if (!hit) return null;
-  const element = elementOf(surfaceOf(node));
+  const element = node instanceof Text && ancestry(node).find(laidOut) || elementOf(surfaceOf(node)); // a slot has no box
   const owner = [element, ...labelsOf(elementOf(node)), skinOf(element)].find(each => each && holds(each, hit));
   if (owner) {
     const control = ancestry(hit).find(at => at === owner || at.matches(CONTROLS));
     const own = control === owner || control === node || owner instanceof HTMLLabelElement && control === owner.control;
-    return own ? "own" : "nested";
+    return own ? "own" : owner instanceof HTMLLabelElement && owner.control === node ? null : "nested"; // a link in a label does not tick its box
   }
-  // The text or icon of a control often leaves the pointer to the control.
-  const passive = getComputedStyle(element).pointerEvents === "none" && !element.matches(CONTROLS);
+  // The text or icon of a control often leaves the pointer to the control, and a disabled control to its tooltip.
+  const passive = getComputedStyle(element).pointerEvents === "none" && (!element.matches(CONTROLS) || isDisabled(element));
   return passive && holds(hit, element) && !hit.matches("html, body") ? "own" : null;
 }
 
@@ -174,11 +174,12 @@ async function steady(node, needs, at) {
   // The middle, since a button that grows under the pointer is still there.
   const drift = Math.hypot(now.x + now.width / 2 - at.box.x - at.box.width / 2, now.y + now.height / 2 - at.box.y - at.box.height / 2);
   if (drift > 0.5) return { problem: "moving" };
-  const reach = reaches(node, hitAt(at, node));
-  if (!reach) return { problem: "covered", x: at.x, y: at.y };
+  const hit = hitAt(at, node), reach = reaches(node, hit);
+  if (!hit || !reach) return { problem: "covered", x: at.x, y: at.y };
   // Hovering can bring up a row's own buttons under the pointer.
   const better = reach === "nested" ? spot(node) : at;
   if (better.x !== at.x || better.y !== at.y) return { problem: "moving" };
+  if (reach === "nested" && needs.enabled && isDisabled(hit)) return { problem: "disabled" };
 }
 
 /**

@@ -15,10 +15,11 @@ function checkState(node) {
   return { checked, radio: /radio$/.test(box.getAttribute("role") ?? "") };
 }
 
-/** The state once the app has dealt with the click. @param {Node} node */
-async function checkStateAnswered(node) {
+/** The state once the app has dealt with the click, unless its row now shows another item. @param {Node} node @param {Known | null} known */
+async function checkStateAnswered(node, known) {
   await answered();
-  return checkState(node);
+  const state = isRecycled(node, known) ? null : checkState(node);
+  return state && { ...state, renamed: !isStill(node, known) };
 }
 
 /** What to click to toggle a node: not a whole row, but the box in it. @param {Node} node */
@@ -36,14 +37,14 @@ function optionsOf(node) {
     multiple: list.multiple,
     own: node instanceof HTMLOptionElement ? node.index : -1,
     options: [...list.options].map(option => ({
-      value: option.value, text: option.label.replace(/\s+/g, " ").trim(), selected: option.selected, disabled: option.matches(":disabled"),
+      value: option.value, text: option.label.replace(/\s+/g, " ").trim(), selected: option.selected, disabled: option.matches(":disabled, [hidden]"),
     })),
   };
 }
 
 /** @param {unknown} list */
 function isOpenList(list) {
-  return list instanceof HTMLSelectElement && list.matches(":is(:open)"); // which an engine without :open takes for no match
+  return list instanceof HTMLSelectElement && CSS.supports("selector(:open)") && list.matches(":open");
 }
 
 /** Chooses in a native list, whose popup is no part of the page. @param {Node} node @param {number[]} indexes @param {Known | null} known */
@@ -58,10 +59,20 @@ async function choose(node, indexes, known) {
   return list.isConnected ? optionsOf(list) : null;
 }
 
-/** The file field that a node is, labels or wraps, or null. @param {Node} node */
+/** The file field that a node is, labels or wraps; or null if it has to be clicked. @param {Node} node */
 function fileFieldOf(node) {
-  const element = elementOf(node), inner = element.querySelectorAll("input[type=file]");
-  return [element, element.closest("label")?.control, inner.length === 1 ? inner[0] : null].find(each => each?.matches("input[type=file]")) ?? null;
+  const element = elementOf(node), label = element.closest("label"), inner = element.querySelectorAll("input[type=file]");
+  // Rows can share a hidden field, and learn from the click whose turn it is.
+  if (label?.control && !label.contains(label.control) && !isVisible(label.control)) return null;
+  return [element, label?.control, inner.length === 1 ? inner[0] : null].find(each => each?.matches("input[type=file]")) ?? null;
+}
+
+/** What would keep a person from giving files to a node, or "". @param {Node} node */
+function barToFiles(node) {
+  const buttons = [...elementOf(node).querySelectorAll("button")];
+  if (isDisabled(node) || buttons.length > 0 && buttons.every(isDisabled)) return "disabled";
+  const dialogs = [...document.querySelectorAll("dialog[open], [aria-modal=true]")].filter(isVisible);
+  return dialogs.length > 0 && !dialogs.some(dialog => holds(dialog, node)) && spot(node).problem === "covered" ? "behind a dialog" : "";
 }
 
 /** @param {HTMLInputElement} field @param {{names?: string[]}} [announced] what nextFiles saw */

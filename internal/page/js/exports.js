@@ -4,9 +4,9 @@
 function exported() {
   return {
     answer, derive, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame,
-    surfaceOf, aim, glance, ready, reveal, through, underPointer, showing, armInTime, armAtFocus, verdictOf, disarm,
+    surfaceOf, aim, glance, ready, reveal, through, underPointer, dragged, dropSite, showing, armInTime, armAtFocus, verdictOf, disarm,
     fieldOf, isPassword, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
-    checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, filesOf, nextFiles,
+    checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, barToFiles, filesOf, nextFiles,
     hello, marked, query, layOutAll, nodeCount, paragraphsWith, simpleText, htmlOf, secretsOf, attributeOf, stylesOf, statesOf, measure, revealed,
     scrollerOf, describeArea, scrollState, scrollOn, restoreScrollbars, watched, unwatch,
   };

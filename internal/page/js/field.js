@@ -37,7 +37,7 @@ function kindOf(field) {
 
 /** Also true of a field that only a style draws as dots. @param {Element} element */
 function isPassword(element) {
-  return element.matches("input[type=password]") || element.matches("input, textarea") && takesText(element) &&
+  return element.matches("input[type=password]") || takesText(element) &&
     /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
 }
 
@@ -57,7 +57,7 @@ function inspect(field) {
     selected: input.selectionStart !== input.selectionEnd || input.selectionStart === null,
     maxLength: (kind === "line" || kind === "area") && input.type !== "number" ? input.maxLength : -1,
     value: kind === "code" || kind === "terminal" ? "" : native ? input.value :
-      editContextOf(field)?.text ?? (kind === "rich" ? input.innerText : ""),
+      editContextOf(field)?.text ?? (kind !== "rich" ? "" : isPassword(field) ? field.textContent ?? "" : input.innerText),
   };
 }
 
@@ -71,6 +71,14 @@ function inspectFieldOf(node) {
 async function inspectAnswered(field) {
   await answered();
   return inspect(field);
+}
+
+/** Whether the keys for a field may go on in another: the same one drawn anew, or the next part of a code or a date. @param {Element} from @param {Element} to */
+function continuesIn(from, to) {
+  if (!takesText(to) || to.localName !== from.localName) return false;
+  if (!from.isConnected) return ["id", "name", "aria-label", "placeholder"].every(name => from.getAttribute(name) === to.getAttribute(name));
+  const NARROW = 100, { value, maxLength } = inspect(from);
+  return (value.length === maxLength || from.getBoundingClientRect().width < NARROW) && ancestry(from).slice(1, 5).some(group => holds(group, to));
 }
 
 /** What an input would hold if it were given a text. @param {HTMLInputElement} field @param {string} text */

@@ -13,7 +13,7 @@
  * @typedef {object} Watch
  * @property {string[]} first the types of event that show arrival
  * @property {string} last the type that completes the input
- * @property {"pointer" | "focus" | "anywhere" | "nowhere"} where the events may go
+ * @property {"pointer" | "focus" | "typing" | "anywhere" | "nowhere"} where the events may go
  * @property {Known | null} known
  */
 
@@ -62,10 +62,18 @@ function arm(node, token, watch) {
     return !!node && !node.isConnected && !!hit && ancestry(hit).some(e => e.nodeName === node.nodeName && looks(e) === look);
   };
 
+  let field = node && elementOf(node);
+  const followsTyping = () => {
+    const now = field && focused(field);
+    if (field && now && now !== field && continuesIn(field, now)) field = now;
+    return now === field;
+  };
+
   /** @param {Event} event */
   const onTarget = event => {
     if (where === "anywhere") return true;
     if (!node) return false;
+    if (where === "typing") return followsTyping();
     if (where === "focus") return holds(elementOf(node), focused(node) ?? document.body) && (state.arrived || !isRecycled(node, watch.known));
     const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
     if (event.type !== "click") pressed = { x, y };
@@ -95,7 +103,18 @@ function arm(node, token, watch) {
     }
   };
 
-  const stoppable = where === "anywhere" ? [] : where === "focus" ? GUARDED.focus : GUARDED.pointer;
+  // A field is left after the handlers of the press. If the node was fit for its click until then, it did not act on the press.
+  /** @type {boolean | undefined} */
+  let fitAtBlur;
+  /** @param {Event} event */
+  const noteBlur = event => {
+    if (node && pressed && takesText(elementOf(/** @type {Node} */ (event.composedPath()[0])))) {
+      fitAtBlur ??= !isDisabled(node) && !!reaches(node, hitAt(pressed, node));
+    }
+  };
+  const leaving = where === "pointer" ? ["change", "blur"] : [];
+
+  const stoppable = where === "anywhere" ? [] : where === "focus" || where === "typing" ? GUARDED.focus : GUARDED.pointer;
   const types = [...stoppable, ...watch.first, watch.last];
   // Text for an EditContext does not pass through the window.
   const editContext = editContextOf(focused(node ?? undefined));
@@ -105,15 +124,18 @@ function arm(node, token, watch) {
   const end = () => {
     if (listOpen && !isOpenList(list)) state.arrived = true;
     for (const type of types) removeEventListener(type, listen, true);
+    for (const type of leaving) removeEventListener(type, noteBlur, true);
     editContext?.removeEventListener("textupdate", listen);
     if (node && pressed && state.arrived && !state.complete) {
       const there = rectsOf(surfaceOf(node)).some(rect => pressed && hasArea(overlap(rect, { x: pressed.x - 1, y: pressed.y - 1, width: 3, height: 3 })));
       state.fate = expanded() !== wasExpanded ? "toggled" : redrawnAt(pressed) ? "replaced" : there ? "stayed" : isVisible(node) ? "moved" : "removed";
+      if (fitAtBlur && /stayed|removed/.test(state.fate)) state.fate = "blurred";
     }
     guard.resolve(state);
   };
 
   for (const type of types) addEventListener(type, listen, true);
+  for (const type of leaving) addEventListener(type, noteBlur, true);
   editContext?.addEventListener("textupdate", listen);
   guard.end = end;
   expectInput();

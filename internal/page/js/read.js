@@ -22,16 +22,9 @@ function hello() {
  * @returns {[number, number, ...Element[]] | null} how many match, how many of them are visible, and the first few
  */
 function query(selector, most, ...closed) {
-  const roots = new Set([document, ...closed.flatMap(rootsOf)]);
-  for (const root of roots) { // a Set visits what is added on the way
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const inner = /** @type {Element} */ (walker.currentNode).shadowRoot;
-      if (inner) roots.add(inner);
-    }
-  }
+  const roots = withOpenRoots(document, ...closed.flatMap(rootsOf));
   try {
-    const all = [...roots].flatMap(root => [...root.querySelectorAll(selector)]);
+    const all = roots.flatMap(root => [...root.querySelectorAll(selector)]);
     const visible = all.filter(element => isVisible(surfaceOf(element)));
     return [all.length, visible.length, ...(visible.length > 0 ? visible : all).slice(0, most)];
   } catch {
@@ -89,7 +82,8 @@ function paragraphsWith(words) {
 
 /** The text of a node that is only a run of words, or null if it takes a reading of the screen. @param {Node} node */
 function simpleText(node) {
-  if (!(node instanceof HTMLElement) || !isVisible(node) || node.shadowRoot || node.isContentEditable ||
+  const mayHaveRoot = node instanceof Element && (node.shadowRoot || node.localName.includes("-") && node.matches(":defined"));
+  if (!(node instanceof HTMLElement) || window !== top || !isVisible(node) || mayHaveRoot || node.isContentEditable ||
     node.matches(`input, textarea, select, iframe, ${EDITOR_INPUTS}`) || node.childElementCount > 0) return null;
   const { whiteSpace } = getComputedStyle(node), text = node.textContent ?? "";
   const plain = /^[\x20-\x7e]*$/.test(text) && text.trim() !== "" && !whiteSpace.startsWith("pre") &&
@@ -117,7 +111,8 @@ function htmlOf(node, outer, mask, ...secret) {
 
 /** The values of the document's password fields, and of some others. @param {(Node | null)[]} fields */
 function secretsOf(...fields) {
-  return [...fields, ...[...document.querySelectorAll("input:not([type=checkbox]), textarea")].filter(isPassword)]
+  const all = withOpenRoots(document).flatMap(root => [...root.querySelectorAll("input:not([type=checkbox]), textarea, [contenteditable]")]);
+  return [...fields, ...all.filter(isPassword)]
     .map(field => field instanceof Element ? inspect(field).value : "");
 }
 

@@ -4,6 +4,8 @@ const CONTROLS = `a[href], button, input, select, textarea, summary, [contentedi
   [role=button], [role=link], [role=checkbox], [role=radio], [role=switch], [role=tab], [role=option], [role=treeitem],
   [role^=menuitem], [role=textbox], [role=searchbox], [role=combobox], [role=slider], [role=spinbutton]`;
 
+const IN_CLOSED_DETAILS = "details:not([open]) > :not(summary)";
+
 const EDITORS = ".monaco-editor, .cm-editor, .xterm";
 const EDITOR_INPUTS = ".native-edit-context, textarea.inputarea, .cm-content, .xterm-helper-textarea";
 
@@ -57,6 +59,18 @@ function everything(root) {
   return found.concat(...hosts.map(host => everything(/** @type {ShadowRoot} */ (host.shadowRoot))));
 }
 
+/** Some roots, and the open shadow roots in them. @param {(Document | ShadowRoot)[]} outer */
+function withOpenRoots(...outer) {
+  const roots = new Set(outer);
+  for (const root of roots) { // a Set visits what is added on the way
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let element; (element = /** @type {Element | null} */ (walker.nextNode()));) {
+      if (element.shadowRoot) roots.add(element.shadowRoot);
+    }
+  }
+  return [...roots];
+}
+
 /** The focused element. @param {Node} [near] a node whose closed root should be looked into */
 function focused(near) {
   let active = rootsOf(near).find(root => root.activeElement)?.activeElement ?? document.activeElement;
@@ -78,7 +92,7 @@ function hitAt({ x, y }, near) {
 
 /** @param {Element} element */
 function laidOut(element) {
-  return element.checkVisibility?.() ?? (element.getClientRects().length > 0 && !element.closest("details:not([open]) > :not(summary)"));
+  return element.checkVisibility?.() ?? (element.getClientRects().length > 0 && !element.closest(IN_CLOSED_DETAILS));
 }
 
 /** The boxes that a node is drawn in. @param {Node} node */
@@ -97,29 +111,7 @@ function rectsOf(node) {
 function isVisible(node) {
   const element = elementOf(node), style = getComputedStyle(element);
   return node.isConnected && style.visibility === "visible" &&
-    (style.display === "contents" || laidOut(element)) && rectsOf(node).length > 0 &&
-    !(ancestry(node).some(isFold) && clippersOf(node).some(isFold)); // the first test is the cheaper
-}
-
-/** The elements around a node that cut off what of it lies outside them. @param {Node} node */
-function clippersOf(node) {
-  const clippers = [];
-  let escapes = false;
-  for (const at of ancestry(node)) {
-    const { position, overflowY, display } = getComputedStyle(at);
-    const clips = at !== node && overflowY !== "visible" && display !== "inline" && display !== "contents" && !at.matches("html, body");
-    if (position !== "static") escapes = false;
-    if (clips && !escapes) clippers.push(at);
-    if (position === "fixed") break;
-    if (position === "absolute") escapes = true;
-  }
-  return clippers;
-}
-
-/** Whether an element, if it clips, is a panel that has been shut; see isFold in the capture package. @param {Element} element */
-function isFold(element) {
-  return !(element.clientHeight && element.clientWidth) && !hasArea(element.getBoundingClientRect()) && !!element.textContent?.trim() &&
-    (!element.closest(`label, ${CONTROLS}`) || !!element.querySelector(CONTROLS));
+    (style.display === "contents" ? !element.closest(IN_CLOSED_DETAILS) : laidOut(element)) && rectsOf(node).length > 0 && !isFolded(node);
 }
 
 /** @param {Node} node */
@@ -127,6 +119,7 @@ function isDisabled(node) {
   const element = elementOf(node);
   const control = element instanceof HTMLLabelElement && element.control || element;
   return ancestry(control).some(at => at.getAttribute("aria-disabled") === "true" ||
+    at === control && at.localName.includes("-") && at.matches("[disabled]:not([disabled=false])") ||
     at.matches(":disabled") && (at === control || at.matches("button, input, select, textarea, option")));
 }
 
