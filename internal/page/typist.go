@@ -24,21 +24,27 @@ func (t *typist) enter(ctx context.Context, text string) error {
 		return g.confirm(ctx, "the text", insertion(text))
 	}
 	for what := "the start of the text"; text != ""; what = "the text" {
-		// A guard lives for some seconds only. The first key, a tab and a line break are confirmed alone.
-		const longest, slowestKey = 4 * time.Second, 50 * time.Millisecond
-		end := 0
-		for keys := time.Duration(1); end < len(text); keys++ {
-			_, size := utf8.DecodeRuneInString(text[end:])
-			if end += size; !t.begun || movesFocus(text[end-size:]) || movesFocus(text[end:]) || keys*(t.Delay+slowestKey) > longest {
-				break
-			}
-		}
-		if err := t.press(ctx, what, text[:end]); err != nil {
+		part := t.nextPart(text)
+		if err := t.press(ctx, what, part); err != nil {
 			return err
 		}
-		text = text[end:]
+		text = text[len(part):]
 	}
 	return nil
+}
+
+// nextPart is as much of the text as one guard can watch, which lives for some
+// seconds only. The first key, a tab and a line break are confirmed alone.
+func (t *typist) nextPart(text string) string {
+	const longest, slowestKey = 4 * time.Second, 50 * time.Millisecond
+	var takes time.Duration
+	for i := range text {
+		if i > 0 && (!t.begun || movesFocus(text) || movesFocus(text[i:]) || takes > longest) {
+			return text[:i]
+		}
+		takes += t.Delay + slowestKey
+	}
+	return text
 }
 
 func movesFocus(text string) bool {
