@@ -56,7 +56,7 @@ var methods = [...]string{
 	"Runtime.addBinding",
 	"Runtime.removeBinding",
 
-	// The inspector's overlay, which is no part of the page.
+	// The inspector's overlay, which is no part of the page. While it is on, moves do not wait for a frame.
 	"Overlay.disable",
 	"Overlay.enable",
 	"Overlay.highlightNode",

@@ -29,13 +29,18 @@ func (p *Page) Highlight(ctx context.Context, locator refs.Locator, length time.
 	return subject, Sleep(ctx, length) // the overlay ends with the connection
 }
 
-// overlay turns on the inspector's overlay until the command ends, and calls one of its methods.
-func (p *Page) overlay(ctx context.Context, session cdp.Session, method string, params cdp.Params, showInfo bool) error {
+// enableOverlay turns on the inspector's overlay until the command ends. By itself it draws nothing.
+func (p *Page) enableOverlay(ctx context.Context, session cdp.Session) []*cdp.Call {
 	p.later(func(ctx context.Context) {
 		session.Send(ctx, "Overlay.disable", nil)
 		session.Send(ctx, "DOM.disable", nil)
 	})
+	return []*cdp.Call{session.Send(ctx, "DOM.enable", nil), session.Send(ctx, "Overlay.enable", nil)}
+}
+
+// overlay calls a method that draws on the overlay.
+func (p *Page) overlay(ctx context.Context, session cdp.Session, method string, params cdp.Params, showInfo bool) error {
 	colour := func(alpha float64) cdp.Params { return cdp.Params{"r": 255, "g": 110, "b": 0, "a": alpha} }
 	params["highlightConfig"] = cdp.Params{"contentColor": colour(0.35), "paddingColor": colour(0.35), "borderColor": colour(1), "showInfo": showInfo}
-	return waitAll(ctx, []*cdp.Call{session.Send(ctx, "DOM.enable", nil), session.Send(ctx, "Overlay.enable", nil), session.Send(ctx, method, params)})
+	return waitAll(ctx, append(p.enableOverlay(ctx, session), session.Send(ctx, method, params)))
 }

@@ -2,11 +2,13 @@ package page
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"agent-attach/cdp"
+	"agent-attach/internal/capture"
 	"agent-attach/internal/fault"
 	"agent-attach/refs"
 )
@@ -135,11 +137,31 @@ func (p *Page) clickAt(ctx context.Context, target aimed, click Click, modifiers
 
 // Hover moves the mouse onto an element.
 func (p *Page) Hover(ctx context.Context, locator refs.Locator) (Subject, error) {
+	p.hurryMoves(ctx)
 	target, err := p.approach(ctx, locator, approach{unmoved: true, watch: &watch{First: []string{"pointermove"}, Last: "pointermove", Where: atPointer}})
+	if err == nil {
+		err = target.guard.confirm(ctx, "the move onto "+target.String(), p.move(target.at))
+	}
 	if err != nil {
 		return Subject{}, err
 	}
-	return target.Subject, target.guard.confirm(ctx, "the move onto "+target.String(), p.move(target.at))
+	return target.Subject, p.awaitAnswer(ctx, target.frame)
+}
+
+// hurryMoves has the page take moves at once, as it does while the overlay is on, and not with
+// its next frame. A drag is left its frames, since libraries follow one from frame to frame.
+func (p *Page) hurryMoves(ctx context.Context) {
+	if p.saved.Devices.Buttons == 0 {
+		p.enableOverlay(ctx, p.session)
+	}
+}
+
+// awaitAnswer waits a frame if the app has asked for one, or set a timer, since the last input.
+func (p *Page) awaitAnswer(ctx context.Context, frame *capture.Frame) error {
+	if err := p.call(ctx, frame, nil, "answered"); !cdp.Gone(err) && !errors.Is(err, cdp.ErrClosed) {
+		return err
+	}
+	return nil
 }
 
 // Mouse is where the mouse is.
@@ -158,7 +180,11 @@ func (p *Page) MouseMove(ctx context.Context, to Point, steps int) error {
 	if err := p.glide(ctx, to, steps-1, steps); err != nil {
 		return err
 	}
-	return p.rawMouse(ctx, "the move", "pointermove", func() input { return p.move(to) })
+	p.hurryMoves(ctx)
+	if err := p.rawMouse(ctx, "the move", "pointermove", func() input { return p.move(to) }); err != nil || p.saved.Devices.Buttons != 0 {
+		return err
+	}
+	return p.awaitAnswer(ctx, info.top)
 }
 
 // glide makes the first few of the steps from where the mouse is to a point.
