@@ -106,6 +106,7 @@ func actingCommands() []work {
 	return []work{
 		onPanel("`click` by ref", "click, "+button).proving(clicked),
 		onPanel("`click` by selector", "click, #go").proving(clicked),
+		onPanel("`click` by test id", "click, testid=go").peer("find, testid, go, click").proving(clicked),
 		onPanel("`click` by role and name", `click, button "Go"`).peer("find, role, button, click, --name, Go").proving(clicked),
 		onPanel("`click` by text", "click, text=Parcel").peer("find, text, Parcel, click").proving(clicked),
 		onPanel("`dblclick`", "dblclick, "+button).proving("seen.dblclick === <R>"),

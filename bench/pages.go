@@ -11,7 +11,7 @@ import (
 // panel has something for each command to work on, and counts the events that reach it.
 const panel = `<section aria-label=Panel>
 <input id=query aria-label=Query> <select id=order aria-label=Order><option>Date<option>Kind</select>
-<button id=go onclick="gone.textContent++">Go</button> <output id=gone>0</output> <input id=paper type=file aria-label=Paper>
+<button id=go data-testid=go onclick="gone.textContent++">Go</button> <output id=gone>0</output> <input id=paper type=file aria-label=Paper>
 <table><tr><td><input type=checkbox aria-label="Keep alpha"><td><a href="#alpha" class=entry>alpha.md</a>
 <tr><td><input type=checkbox aria-label="Keep beta"><td><a href="#beta" class=entry>beta.md</a></table>
 <p><span role=button tabindex=0 draggable=true>Parcel</span> <span role=button tabindex=0 ondragover="return false">Bin</span></p>

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,6 +40,27 @@ type Pattern struct {
 }
 
 func (l Locator) String() string { return l.Source }
+
+// TestIDAttributes are those that testid= looks at, the most usual first.
+func TestIDAttributes() []string {
+	return []string{"data-testid", "data-test-id", "data-test", "data-cy", "data-qa"}
+}
+
+// Selector is the CSS that a selector or a test id stands for.
+func (l Locator) Selector() string {
+	if l.By != ByTestID {
+		return l.Text
+	}
+	var escaped strings.Builder
+	for _, r := range l.Text {
+		fmt.Fprintf(&escaped, `\%06x`, r)
+	}
+	selectors := TestIDAttributes()
+	for i, name := range selectors {
+		selectors[i] = "[" + name + `="` + escaped.String() + `"]`
+	}
+	return strings.Join(selectors, ",")
+}
 
 // ParseLocator reads a ref, a snapshot line, a prefixed locator or a CSS selector.
 func ParseLocator(text string) (Locator, error) {

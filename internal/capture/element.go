@@ -117,7 +117,7 @@ func (e *Element) isContentEditable() bool {
 
 // TestID is the value of the element's test id attribute.
 func (e *Element) TestID() string {
-	for _, name := range []string{"data-testid", "data-test-id", "data-test", "data-cy", "data-qa"} {
+	for _, name := range refs.TestIDAttributes() {
 		if id := e.Attr(name); id != "" {
 			return id
 		}

@@ -19,7 +19,13 @@ func (d *DOM) Match(locator refs.Locator) []*Element {
 		says = func(e *Element) string { return d.raw(e.text) }
 		found = d.innermost(d.Root, strings.ToLower(wanted))
 	case refs.ByTestID:
-		says = (*Element).TestID
+		names := refs.TestIDAttributes()
+		for e := range d.Root.all() {
+			if slices.ContainsFunc(names, func(name string) bool { return e.Attr(name) == locator.Text }) {
+				found = append(found, e)
+			}
+		}
+		return refs.Prefer(found, (*Element).Reachable)
 	case refs.ByPlaceholder:
 		says = (*Element).placeholder
 	default:
@@ -30,7 +36,7 @@ func (d *DOM) Match(locator refs.Locator) []*Element {
 			if !e.isElement() || len(e.attributes) == 0 && !e.isLabelable() {
 				continue
 			}
-			if text := says(e); text == wanted || locator.By != refs.ByTestID && containsFold(text, wanted) {
+			if containsFold(says(e), wanted) {
 				found = append(found, e)
 			}
 		}

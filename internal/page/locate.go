@@ -43,7 +43,7 @@ func (f *finder) one(ctx context.Context) (*element, error) {
 	case found.count > 1:
 		return nil, f.ambiguous(ctx, found)
 	case len(found.held) == 1:
-		found.held[0].known = &known{Selector: f.locator.Text}
+		found.held[0].known = &known{Selector: f.locator.Selector()}
 		if err := f.askAhead(ctx, found.held[0], f.ahead, "describe"); err != nil {
 			return nil, err
 		}

@@ -33,6 +33,11 @@ func (f *finder) match(ctx context.Context, thorough bool) (matches, error) {
 		}
 		locator = line
 	}
+	if locator.By == refs.ByTestID { // it takes a reading only to choose among several, or to explain that there is none
+		if found, err := f.query(ctx, true); err != nil || found.total == 1 || found.total == 0 && f.quiet {
+			return found, err
+		}
+	}
 	read := f.read
 	if locator.By == refs.ByLine {
 		read = func(ctx context.Context) (*capture.DOM, error) { return f.readMeaning(ctx, "") }
@@ -133,7 +138,7 @@ func (f *finder) queryFrame(ctx context.Context, frame *capture.Frame, closed []
 	if err != nil {
 		return 0, 0, nil, err
 	}
-	call, err := f.start(ctx, frame, false, "query", append([]any{f.locator.Text, cmp.Or(f.most, mostListed)}, roots...)...)
+	call, err := f.start(ctx, frame, false, "query", append([]any{f.locator.Selector(), cmp.Or(f.most, mostListed)}, roots...)...)
 	if err != nil {
 		return 0, 0, nil, err
 	}
