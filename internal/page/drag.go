@@ -119,7 +119,7 @@ func (d *dragging) carry(ctx context.Context, from Point, goal *element) error {
 			to.X++
 		}
 		if err == nil {
-			err = d.travel(ctx, to)
+			err = d.travel(ctx, to, goal)
 		}
 		var other *obstruction
 		if err == nil {
@@ -145,26 +145,29 @@ type obstruction struct {
 	Box refs.Box `json:"box"`
 }
 
-func (d *dragging) travel(ctx context.Context, to Point) (err error) {
+func (d *dragging) travel(ctx context.Context, to Point, goal *element) (err error) {
 	from := d.Mouse()
 	for i := 1.0; err == nil && i <= dragSteps; i++ {
 		err = d.step(ctx, Point{from.X + (to.X-from.X)*i/dragSteps, from.Y + (to.Y-from.Y)*i/dragSteps})
 	}
-	if err == nil {
-		err = d.step(ctx, Point{math.Floor(to.X), to.Y}) // a page accepts a drop in dragover, which needs a second event there
+	// A page accepts a drop in dragover, which needs a second event there. A list takes no notice while its rows slide.
+	for again, slid := 0.0, true; err == nil && slid && again < 3; again++ {
+		if err = d.step(ctx, Point{math.Floor(to.X) + math.Mod(again, 2), to.Y}); err == nil {
+			err = d.call(ctx, goal.frame, &slid, "linger")
+		}
 	}
 	return err
 }
 
 // whereNow finds the destination again, in its frame and in the page, since finding
-// the source may have scrolled it away. What is being dragged may cover it.
+// the source may have scrolled it away. What is being dragged may cover it, and a list may take its rows from the mouse.
 func (d *dragging) whereNow(ctx context.Context, goal *element) (inFrame, inPage Point, err error) {
 	var own spot
 	var recycled bool
 	if err := cmp.Or(d.ask(ctx, goal, &own, "aim", needs{Scroll: true}), d.ask(ctx, goal, &recycled, "isRecycled", goal.known)); err != nil {
 		return inFrame, inPage, err
 	}
-	if recycled || own.Problem != "" && own.Problem != problemCovered {
+	if recycled || own.Problem != "" && own.Problem != problemCovered && own.Problem != problemUntouchable {
 		return inFrame, inPage, fault.New(fault.NotActionable, "%s went away once the drag had begun", goal)
 	}
 	own.Problem = ""

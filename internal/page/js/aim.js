@@ -104,7 +104,7 @@ function spot(node) {
     }
   }
   return best.problem === "covered" && getComputedStyle(elementOf(surface)).pointerEvents === "none" &&
-    holds(hitAt(/** @type {Point} */ (best), node) ?? document.body, surface) ? { problem: "untouchable" } : best;
+    holds(hitAt(/** @type {Point} */ (best), node) ?? document.body, surface) ? { ...best, problem: "untouchable" } : best;
 }
 
 /** @type {ScrollLogicalPosition[]} */
