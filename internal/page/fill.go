@@ -181,6 +181,9 @@ func (f *filling) write(ctx context.Context) error {
 	return f.insert(ctx, g)
 }
 
+// isSegment reports whether the field is a number that the app draws, such as the day of a date.
+func (f *filling) isSegment() bool { return f.field.Kind == kindRich && f.e.Role == "spinbutton" }
+
 func (f *filling) selectAll(ctx context.Context) error {
 	var focused bool
 	if err := f.ask(ctx, f.e, &focused, "takeFocus"); err != nil {
@@ -189,8 +192,10 @@ func (f *filling) selectAll(ctx context.Context) error {
 		return cannotFocus(f.e)
 	}
 	sent := f.Sent
-	if err := f.keys(ctx, "the select-all keys", mod+"+a"); err != nil {
-		return err
+	if !f.isSegment() { // where the keys would select the whole date
+		if err := f.keys(ctx, "the select-all keys", mod+"+a"); err != nil {
+			return err
+		}
 	}
 	if f.Sent = sent; f.field.Kind == kindRich {
 		return f.ask(ctx, f.e, nil, "ensureSelected")

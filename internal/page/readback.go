@@ -83,7 +83,7 @@ func (f *filling) holds(value string) bool {
 			f.field.Type == "email" && value == strings.TrimSpace(f.text) || !f.secret && formats(value, f.text)
 	case kindRich: // browsers keep spaces by making them non-breaking, and add a last line break
 		plain := func(text string) string { return strings.Trim(strings.ReplaceAll(text, "\u00a0", " "), "\n") }
-		return plain(value) == plain(f.text)
+		return plain(value) == plain(f.text) || f.isSegment() && sameNumber(value, f.text)
 	}
 	return value == f.text
 }
