@@ -50,9 +50,8 @@ type DOM struct {
 }
 
 // Read captures the page. If a document is replaced meanwhile, the error is one
-// for which cdp.Gone holds. AskChromium or Derive comes after it: should the page
-// change in between, a ref's witness is then older than its name, which costs a
-// second look rather than a wrong click.
+// for which cdp.Gone holds. AskChromium or Derive comes after it; isDisputed
+// notices a change in between.
 func Read(ctx context.Context, frames *Frames, options Options) (*DOM, error) {
 	// The page's own process is read without waiting to learn what frames there are.
 	listing := frames.ask(ctx, frames.conn.Session(""))

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"hash/crc32"
+	"strings"
 	"unsafe"
 
 	"agent-attach/refs"
@@ -119,7 +120,21 @@ func (w *witnesses) drop(e *Element, from int) {
 	}
 }
 
+// isDisputed reports whether Chromium has another name for the element than its markup gives.
+// Chromium is asked later, so the element may have come to show another item by then.
+func (e *Element) isDisputed() bool {
+	if e.ax == nil || e.ax.Name.Value == "" || !e.isElement() {
+		return false
+	}
+	squeezed := func(name string) string { return strings.Join(strings.Fields(name), "") }
+	m := e.meaning()
+	return m.name != "" && !strings.EqualFold(squeezed(m.name), squeezed(e.accessibleName(m.role)))
+}
+
 func (e *Element) appendMarks(out []byte) []byte {
+	if e.isDisputed() { // so that no live markup confirms it
+		out = append(out, 0)
+	}
 	for i := 0; i+1 < len(e.attributes); i += 2 {
 		value := e.doc.string(e.attributes[i+1])
 		switch e.doc.string(e.attributes[i]) {

@@ -56,6 +56,8 @@ type element struct {
 	key    refs.Key // zero until identify has been called, if a selector found it
 	known  *known   // nil if no locator led to it
 	was    *Point   // its middle in its document's own pixels, when a snapshot saw it some frames ago
+	// unconfirmed says that its live markup differs from that of the reading that found it.
+	unconfirmed bool
 
 	answers    map[string]json.RawMessage // see askAhead
 	answeredAt time.Time

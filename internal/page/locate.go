@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,16 +23,38 @@ type finder struct {
 	most    int          // how many of a selector's matches to hold, if not mostListed
 	near    []*refs.Node // what a snapshot line that matched nothing may have meant
 	virtual bool         // it may be in a part of a list that is not drawn
-	// suspect is the element whose markup last differed from the reading that
-	// found it. If the next reading finds it again, that markup is vouched for.
-	suspect *element
 }
 
-// one finds the single element that the locator means.
+// one finds the single element that the locator means. If its live markup differs
+// from the reading that found it, the page may have shown another item there in between.
+// It may also just have a fast clock, so markup will do that stays through several readings.
 func (f *finder) one(ctx context.Context) (*element, error) {
+	const readings = 3
+	find := f.byMatch
 	if f.locator.By == refs.ByRef {
-		return f.byRef(ctx)
+		find = f.byRef
 	}
+	var first *element
+	for round := 1; ; round++ {
+		e, err := find(ctx)
+		if err != nil || f.reading || !e.unconfirmed {
+			return e, err
+		}
+		first = cmp.Or(first, e)
+		var still bool
+		switch err := f.ask(ctx, e, &still, "isStill", first.known); {
+		case err != nil:
+			return nil, err
+		case !still || e.key != first.key:
+			return nil, NotYet(restless(e))
+		case round == readings:
+			e.known = first.known
+			return e, nil
+		}
+	}
+}
+
+func (f *finder) byMatch(ctx context.Context) (*element, error) {
 	found, err := f.match(ctx, false)
 	switch {
 	case err != nil:
@@ -55,15 +78,10 @@ func (f *finder) one(ctx context.Context) (*element, error) {
 		id = n.Identity
 	}
 	e, err := f.witnessed(ctx, match.Frame(), id)
-	switch {
-	case err != nil || f.reading || match.Node() == nil || e.known.Markup.Confirms(id.Witness):
-		return e, err
-	case f.suspect != nil && f.suspect.key == e.key && f.suspect.known.Up == e.known.Up:
-		e.known, f.suspect.known = f.suspect.known, e.known
-		return e, nil
+	if err == nil && match.Node() != nil {
+		e.unconfirmed = !e.known.Markup.Confirms(id.Witness)
 	}
-	f.suspect = e
-	return nil, NotYet(restless(e))
+	return e, err
 }
 
 func restless(e *element) error {

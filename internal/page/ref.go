@@ -53,6 +53,7 @@ func (f *finder) byRef(ctx context.Context) (*element, error) {
 	case e == nil:
 		return nil, f.stale(ctx, entry, screen, "its element was removed")
 	case len(now) == 1:
+		e.unconfirmed = !e.known.Markup.Confirms(now[0].Witness)
 		return e, nil
 	case !screen.dom.Element(entry.Key).Showing():
 		if f.reading {

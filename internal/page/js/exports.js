@@ -3,7 +3,7 @@
 
 function exported() {
   return {
-    answer, derive, witness, isRecycled, describe, focused, hitAt, viewport, nextFrame, answered,
+    answer, derive, witness, isStill, isRecycled, describe, focused, hitAt, viewport, nextFrame, answered,
     surfaceOf, aim, glance, ready, reveal, through, underPointer, dragged, linger, dropSite, showing, armInTime, armAtFocus, verdictOf, disarm,
     fieldOf, isPassword, inspect, inspectFieldOf, inspectAnswered, wouldHold, setValue, takeFocus, focusAtEnd, selectText, ensureSelected, paste, copied,
     checkState, checkStateAnswered, toggleOf, optionsOf, choose, fileFieldOf, barToFiles, filesOf, nextFiles,

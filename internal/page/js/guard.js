@@ -50,6 +50,7 @@ function arm(node, token, watch) {
   /** A node's text and that around it, which tells it from its twin in the next row. @param {Node} of */
   const looks = of => [of.nodeName, of.textContent, ancestry(of).find(at => at.textContent !== of.textContent)?.textContent].join();
   const look = node && where === "pointer" ? looks(node) : "";
+  const becameOther = node && where === "pointer" ? watchItem(node) : () => false;
   const expanded = () => node && elementOf(node).getAttribute("aria-expanded"), wasExpanded = expanded();
   /** @type {Point | undefined} */
   let pressed;
@@ -93,7 +94,7 @@ function arm(node, token, watch) {
       else state.stopped = true;
     }
     // A press can commit an edit that sorts the list anew, under the release.
-    if (node && state.arrived && /^(pointerup|click)$/.test(event.type) && isRecycled(node, watch.known)) state.stopped = true;
+    if (node && state.arrived && /^(pointerup|click)$/.test(event.type) && (isRecycled(node, watch.known) || becameOther())) state.stopped = true;
     if (state.stopped) {
       event.preventDefault();
       event.stopImmediatePropagation();

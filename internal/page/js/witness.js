@@ -125,3 +125,23 @@ function isRecycled(target, known) {
   const now = known?.binding ? witness(node, known.up) : null;
   return !!known && !!now && !keepsLabel(known, now);
 }
+
+/**
+ * Starts to watch a control that is itself the item of a row, and so has no label beside it. One that is renamed
+ * alone, as Play is to Pause, is the same; if its neighbours changed too, or one has its name now, the list has moved.
+ * @param {Node} node @returns {() => boolean} whether it has come to show another item
+ */
+function watchItem(node) {
+  const element = elementOf(node);
+  /** @param {Element} row */
+  const neighbours = row => [row.previousElementSibling, row.nextElementSibling].filter(other => other?.localName === row.localName);
+  const row = ancestry(element).slice(0, 3).find(at => neighbours(at).length > 0);
+  if (!row) return () => false;
+  /** @param {Element | null} of */
+  const says = of => of?.textContent?.trim() || (of && [of, ...of.querySelectorAll("[aria-label]")].map(at => at.getAttribute("aria-label")).join("")) || "";
+  const around = () => neighbours(row).map(says).join(END_OF_PIECE);
+  const own = says(element), whole = says(row), beside = around();
+  const namesakes = () => [...row.parentNode?.children ?? []].filter(other => other !== row && says(other) === whole).length;
+  const alike = namesakes();
+  return () => row.isConnected && !!own && says(element) !== own && (namesakes() > alike || !says(element).includes(own) && around() !== beside);
+}
