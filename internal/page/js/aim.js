@@ -14,8 +14,10 @@ function surfaceOf(node) {
   const { width, height } = node.getBoundingClientRect();
   // A list that cannot be searched still has a field, to hold the focus.
   if (width <= 1 && node.matches("input[role=combobox]") && isVisible(node)) return parentOf(node) ?? node;
-  const tucked = !isVisible(node) || width <= 2 || height <= 2 || node.getBoundingClientRect().right < -500;
-  if (!tucked || !node.matches("[type=checkbox], [type=radio], [type=file]")) return node;
+  if (!node.matches("[type=checkbox], [type=radio], [type=file]")) return node;
+  // It may have its own size inside a wrapper that is meant for screen readers alone.
+  const wrapper = parentOf(node), speck = wrapper && wrapper.clientWidth <= 2 && wrapper.clientHeight <= 2 && clippersOf(node).includes(wrapper);
+  if (isVisible(node) && !speck && width > 2 && height > 2 && node.getBoundingClientRect().right >= -500) return node;
   return labelsOf(node).find(isVisible) ?? (laidOut(node) && skinOf(node) || node);
 }
 
