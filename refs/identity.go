@@ -38,11 +38,13 @@ type Witness struct {
 	// Binding says that the markup above the node is its row or dialog, rather
 	// than just its surroundings.
 	Binding bool `json:"binding,omitempty"`
+	// Disputed says that a name did not fit the markup, which then proves nothing.
+	Disputed bool `json:"disputed,omitempty"`
 }
 
 // continues reports whether the same DOM node still means what it did.
 func (id *Identity) continues(now *Identity) bool {
-	if id.Derived != now.Derived && id.Witness == now.Witness && id.Witness.Hash != 0 {
+	if id.Derived != now.Derived && id.Witness.Hash == now.Witness.Hash && id.Witness.Hash != 0 {
 		return true // the sources disagree, but the markup is the same
 	}
 	if id.Role != now.Role || id.Name != now.Name || id.Hint != now.Hint {

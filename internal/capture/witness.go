@@ -26,7 +26,7 @@ type Markup struct {
 // no row or dialog may change, as long as they have not become a row.
 func (m Markup) Confirms(w refs.Witness) bool {
 	own := hash(checksum(m.Chain), checksum(m.Self), checksum(m.Labels))
-	return hash(own, checksum(m.Scope)) == w.Hash || own == w.Own && !w.Binding && !m.InList
+	return !w.Disputed && (hash(own, checksum(m.Scope)) == w.Hash || own == w.Own && !w.Binding && !m.InList)
 }
 
 func checksum(text string) uint32 {
@@ -50,10 +50,12 @@ const endOfPiece = '\x1f'
 type witnesses struct {
 	markup []byte
 	scopes map[*Element]uint32
+	// disputes has true for a disputed element, and false for those around one.
+	disputes map[*Element]bool
 }
 
 func newWitnesses(d *DOM) *witnesses {
-	w := &witnesses{markup: make([]byte, 0, 2*len(d.text)), scopes: map[*Element]uint32{}}
+	w := &witnesses{markup: make([]byte, 0, 2*len(d.text)), scopes: map[*Element]uint32{}, disputes: map[*Element]bool{}}
 	for _, doc := range d.documents {
 		w.gather(doc.root())
 	}
@@ -63,6 +65,11 @@ func newWitnesses(d *DOM) *witnesses {
 			e := &doc.elements[i]
 			if e.Parent == nil {
 				continue
+			}
+			if e.isDisputed() {
+				for at := e; at != nil; at = at.Parent {
+					w.disputes[at] = w.disputes[at] || at == e
+				}
 			}
 			if e.chain = e.Parent.chain; len(e.attributes) > 0 {
 				marks = e.appendMarks(marks[:0])
@@ -126,15 +133,12 @@ func (e *Element) isDisputed() bool {
 	if e.ax == nil || e.ax.Name.Value == "" || !e.isElement() {
 		return false
 	}
-	squeezed := func(name string) string { return strings.Join(strings.Fields(name), "") }
+	squeezed := func(name string) string { return strings.Join(strings.Fields(tidy(name)), "") }
 	m := e.meaning()
 	return m.name != "" && !strings.EqualFold(squeezed(m.name), squeezed(e.accessibleName(m.role)))
 }
 
 func (e *Element) appendMarks(out []byte) []byte {
-	if e.isDisputed() { // so that no live markup confirms it
-		out = append(out, 0)
-	}
 	for i := 0; i+1 < len(e.attributes); i += 2 {
 		value := e.doc.string(e.attributes[i+1])
 		switch e.doc.string(e.attributes[i]) {
@@ -178,5 +182,8 @@ func (w *witnesses) of(e, scope *Element, binding bool) refs.Witness {
 		labels = crc32.Update(labels, crc32.IEEETable, w.span(label))
 	}
 	own := hash(e.chain, crc32.ChecksumIEEE(w.span(e)), labels)
-	return refs.Witness{Hash: hash(own, scoped), Own: own, Up: up, Binding: binding}
+	_, inScope := w.disputes[scope]
+	_, inside := w.disputes[e]
+	disputed := inside || inScope && binding || len(w.disputes) > 0 && e.closest(func(at *Element) bool { return w.disputes[at] }) != nil
+	return refs.Witness{Hash: hash(own, scoped), Own: own, Up: up, Binding: binding, Disputed: disputed}
 }
